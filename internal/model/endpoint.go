@@ -1,0 +1,30 @@
+package model
+
+// Provider names an API for models.
+type Provider string
+
+// The providers.
+const (
+	OpenAI    Provider = "OpenAI"
+	Anthropic Provider = "Anthropic"
+)
+
+// Endpoint says how to reach a model. Only the gateway's process holds one.
+type Endpoint struct {
+	// Name is the model's name in the profile, and Model its name at the provider.
+	Name     string
+	Model    string
+	Provider Provider
+	// URL is the API's base. Empty means the provider's own.
+	URL    string
+	APIKey string
+	// CABundle is PEM to trust beside the system's authorities.
+	CABundle string
+	// Temperature and ReasoningEffort are sent only if set.
+	Temperature     *float64
+	ReasoningEffort string
+	// Concurrency is the most calls in flight to the URL, across all runs.
+	Concurrency int
+	// Fallback names the endpoint to ask when this one fails.
+	Fallback string
+}

@@ -1,0 +1,75 @@
+package review
+
+// Plan is what prepare decided. It is recorded before any model is called.
+type Plan struct {
+	Commits Commits `json:"commits"`
+	// Files lists every changed file, by path.
+	Files []File `json:"files"`
+	// Slices covers every readable file exactly once, riskiest first.
+	Slices []Slice `json:"slices,omitempty"`
+	// Findings are those of the built-in checks.
+	Findings []Finding `json:"findings,omitempty"`
+	Manifest []Source  `json:"manifest"`
+	Rigor    Rigor     `json:"rigor"`
+	// RigorFrom says who chose the rigor.
+	RigorFrom RigorOrigin `json:"rigorFrom"`
+}
+
+// Commits pins a change, which runs from MergeBase to Head. Rules come from Base.
+type Commits struct {
+	Base      string `json:"base"`
+	Head      string `json:"head"`
+	MergeBase string `json:"mergeBase"`
+	// Uncommitted is true if the change also holds work on top of Head.
+	Uncommitted bool `json:"uncommitted,omitempty"`
+}
+
+// File is one changed file in a Plan.
+type File struct {
+	Path    string     `json:"path"`
+	OldPath string     `json:"oldPath,omitempty"`
+	Change  ChangeKind `json:"change"`
+	Added   int        `json:"added"`
+	Removed int        `json:"removed"`
+	// Hunks is how many hunks the file's Document has.
+	Hunks int `json:"hunks,omitempty"`
+	// Skipped says why the file needs no reading: it is binary, say.
+	Skipped string `json:"skipped,omitempty"`
+	// Unreadable says why a file that needs reading cannot be read.
+	Unreadable string `json:"unreadable,omitempty"`
+}
+
+// Readable reports whether the file belongs in a slice.
+func (f File) Readable() bool { return f.Skipped == "" && f.Unreadable == "" }
+
+// Availability says how much of a source of evidence prepare could get.
+type Availability string
+
+// The availabilities.
+const (
+	Available Availability = "Available"
+	Partial   Availability = "Partial"
+	Missing   Availability = "Missing"
+)
+
+// Source is one entry of the evidence manifest.
+type Source struct {
+	Name   string       `json:"name"`
+	State  Availability `json:"state"`
+	Reason string       `json:"reason,omitempty"`
+	// Required keeps the reviewer from running while the source is Missing.
+	Required bool `json:"required,omitempty"`
+	// Fault marks a source that was meant to be there and broke, such as a check
+	// that could not run. Its silence is not a clean result, so it needs a person.
+	Fault bool `json:"fault,omitempty"`
+}
+
+// missingSource returns a required source that is missing, or nil.
+func (p *Plan) missingSource() *Source {
+	for i, source := range p.Manifest {
+		if source.Required && source.State == Missing {
+			return &p.Manifest[i]
+		}
+	}
+	return nil
+}

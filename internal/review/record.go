@@ -1,0 +1,89 @@
+package review
+
+import "time"
+
+// TaskKind says what a task does.
+type TaskKind string
+
+// The kinds of task. A run has one prepare and at most one group task, each
+// named after its kind, and a review task for each slice.
+const (
+	KindPrepare TaskKind = "prepare"
+	KindGroup   TaskKind = "group"
+	KindReview  TaskKind = "review"
+)
+
+// Task is one unit of work: a Job in a cluster, a goroutine on a laptop.
+type Task struct {
+	Name string   `json:"name"`
+	Kind TaskKind `json:"kind"`
+	// Slice is what a review task reads.
+	Slice Slice `json:"slice,omitzero"`
+}
+
+// Output is what a task returns: a Failure, or the field for its kind.
+type Output struct {
+	Failure *Failure `json:"failure,omitempty"`
+	Plan    *Plan    `json:"plan,omitempty"`
+	Slices  []Slice  `json:"slices,omitempty"`
+	Result  *Result  `json:"result,omitempty"`
+}
+
+// Record is a task's accepted output and what it cost. It never changes.
+type Record struct {
+	Task string `json:"task"`
+	Output
+	Started  time.Time `json:"started,omitzero"`
+	Finished time.Time `json:"finished,omitzero"`
+	// Usage is measured by the gateway, never reported by the task.
+	Usage Usage `json:"usage,omitzero"`
+}
+
+// Result is the review of one slice.
+type Result struct {
+	// Files has one entry for each file of the slice.
+	Files    []Reading `json:"files"`
+	Findings []Finding `json:"findings,omitempty"`
+	// Summary says in a sentence or two what the slice changes.
+	Summary string `json:"summary,omitempty"`
+	// Dropped counts claims that could not be admitted, even after repair.
+	Dropped Dropped `json:"dropped,omitzero"`
+}
+
+// Reading says that a file was reviewed or, with a Failure, why it was not.
+type Reading struct {
+	Path    string   `json:"path"`
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Dropped counts lost claims. Serious ones are among the Total.
+type Dropped struct {
+	Total   int `json:"total"`
+	Serious int `json:"serious"`
+}
+
+// Usage is what models were asked and answered.
+type Usage struct {
+	// Calls counts requests that a model answered.
+	Calls int64 `json:"calls"`
+	// InputTokens includes CachedInputTokens, which the provider read from its cache.
+	InputTokens       int64 `json:"inputTokens"`
+	OutputTokens      int64 `json:"outputTokens"`
+	CachedInputTokens int64 `json:"cachedInputTokens"`
+	// CacheHits counts requests that Assay's reply cache answered, at no cost.
+	CacheHits int64 `json:"cacheHits"`
+}
+
+// Plus returns the sum.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{
+		Calls:             u.Calls + v.Calls,
+		InputTokens:       u.InputTokens + v.InputTokens,
+		OutputTokens:      u.OutputTokens + v.OutputTokens,
+		CachedInputTokens: u.CachedInputTokens + v.CachedInputTokens,
+		CacheHits:         u.CacheHits + v.CacheHits,
+	}
+}
+
+// Tokens is what counts against a budget.
+func (u Usage) Tokens() int64 { return u.InputTokens + u.OutputTokens }

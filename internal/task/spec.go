@@ -1,0 +1,49 @@
+// Package task is the contract between a driver and the tasks that it runs:
+// what a task is told, the evidence that it reads, and how it exits.
+package task
+
+import "assay.dev/assay/internal/review"
+
+// Version is the format of Spec, and of the evidence and snapshot archives.
+const Version = 1
+
+// A worker's exit codes. Findings are a result, not a failure.
+const (
+	// ExitDone means that the output was recorded, or is no longer wanted.
+	ExitDone = 0
+	// ExitRetry means that another attempt may succeed.
+	ExitRetry = 1
+	// ExitFatal means that another attempt would fail in the same way.
+	ExitFatal = 64
+)
+
+// Spec tells a task what to do. It holds no credential.
+type Spec struct {
+	Version int `json:"version"`
+	review.Task
+	Settings review.Settings `json:"settings"`
+	// Change is what a prepare task prepares.
+	Change Change `json:"change,omitzero"`
+	// Slices are what a group task regroups.
+	Slices []review.Slice `json:"slices,omitempty"`
+}
+
+// Change names a change before it is pinned.
+type Change struct {
+	// URL is the repository to fetch from. On a laptop it is empty.
+	URL string `json:"url,omitempty"`
+	// Base and Head are branches, tags, full refs or commits. On a laptop they are
+	// any revision, and an empty Head means the working tree.
+	Base string `json:"base"`
+	Head string `json:"head,omitempty"`
+	// HeadRef is a ref that leads to Head, such as refs/pull/42/head, for servers
+	// that do not serve commits by ID.
+	HeadRef string `json:"headRef,omitempty"`
+	// Intent is the pull request's title and description.
+	Intent string `json:"intent,omitempty"`
+	// Rigor is the run's choice, if it made one.
+	Rigor review.Rigor `json:"rigor,omitempty"`
+	// CABundle is PEM to trust for URL, and Proxy the HTTP proxy to reach it by.
+	CABundle string `json:"caBundle,omitempty"`
+	Proxy    string `json:"proxy,omitempty"`
+}
