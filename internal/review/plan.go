@@ -2,6 +2,8 @@ package review
 
 // Plan is what prepare decided. It is recorded before any model is called.
 type Plan struct {
+	// Key is a digest of all that went into the plan. Its evidence is stored under it.
+	Key     string  `json:"key"`
 	Commits Commits `json:"commits"`
 	// Files lists every changed file, by path.
 	Files []File `json:"files"`
