@@ -1,0 +1,43 @@
+// Package checks holds the built-in checks, which need no model. Each reads a
+// Change and returns findings; adding one takes a file and a line in the list.
+package checks
+
+import (
+	"context"
+
+	"assay.dev/assay/internal/checks/secrets"
+	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/rules"
+)
+
+// Change is what the checks look at.
+type Change struct {
+	// Files has every changed file, the skipped ones too.
+	Files []File
+	// Rules are those of the base.
+	Rules *rules.Rules
+	// Scanner masks any text that a check takes from raw content.
+	Scanner    *secrets.Scanner
+	Advisories review.Advisories
+	// ReadBase returns the content of any file at the base, or fs.ErrNotExist.
+	ReadBase func(ctx context.Context, path string) ([]byte, error)
+	// ReadHead is the same for the head.
+	ReadHead func(ctx context.Context, path string) ([]byte, error)
+}
+
+// File is one changed file. Its Document is masked, so findings anchor there. A
+// binary or oversized file has a Document with no lines.
+type File struct {
+	*review.Document
+	// RawBase and RawHead are the unmasked contents, for parsers. They are decoded to
+	// UTF-8 and have no byte order mark. Nothing of them may reach a finding unmasked.
+	RawBase, RawHead string
+	// BaseMode and HeadMode are git's modes, such as 0o100755, or 0 if the file is absent.
+	BaseMode, HeadMode uint32
+	// Skipped is true if no model reads the file: it is binary, generated or excluded.
+	Skipped bool
+	// BaseSecrets and HeadSecrets are what was masked on each side.
+	BaseSecrets, HeadSecrets []secrets.Match
+	// SyntaxErrors are the head's lines at which tree-sitter found errors, if the base had none.
+	SyntaxErrors []int
+}
