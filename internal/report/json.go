@@ -1,0 +1,17 @@
+package report
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+func renderJSON(r *Report, _ Display) (string, error) {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(r)
+	// The encoder lets C1 controls and bidi overrides through. Printable spells
+	// them as JSON does, so a program still reads the exact text.
+	return Printable(out.String()), err
+}

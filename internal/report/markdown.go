@@ -1,0 +1,137 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"assay.dev/assay/internal/review"
+)
+
+// markdown collects blocks, which blank lines set apart.
+type markdown []string
+
+func (m *markdown) add(blocks ...string) {
+	for _, b := range blocks {
+		if b = strings.TrimRight(b, " \n"); b != "" {
+			*m = append(*m, b)
+		}
+	}
+}
+
+// section adds blocks under a heading, if there are any.
+func (m *markdown) section(heading string, blocks ...string) {
+	if strings.Join(blocks, "") != "" {
+		m.add("### " + heading)
+		m.add(blocks...)
+	}
+}
+
+func renderMarkdown(r *Report, _ Display) (string, error) {
+	var m markdown
+	verdict, meaning := r.headline()
+	m.add("## Assay: "+verdict, meaning)
+	if r.Failure != nil {
+		m.add(inertProse(r.Failure.Message))
+	}
+	shown, deferred := r.split()
+	m.add(markdownAttention(r)...)
+	m.add(inertProse(r.Notice))
+	m.section("What it does", markdownSummaries(r)...)
+	m.section("Findings", markdownFindings(shown)...)
+	if len(deferred) > 0 {
+		m.add(fmt.Sprintf("<details>\n<summary>%s deferred by %s</summary>", review.Count(len(deferred), "finding"), inertLine(r.rigor())))
+		m.add(markdownFindings(deferred)...)
+		m.add("</details>")
+	}
+	m.section("Coverage", markdownCoverage(r))
+	m.section("Evidence", markdownEvidence(r))
+	if facts := append(r.scope(), r.tally()...); len(facts) > 0 {
+		m.add("---", inertLine(strings.Join(facts, separator)))
+	}
+	return strings.Join(m, "\n\n") + "\n", nil
+}
+
+func markdownAttention(r *Report) []string {
+	var list strings.Builder
+	items, rest := r.leading()
+	for i, item := range items {
+		fmt.Fprintf(&list, "%d. %s", i+1, inertLine(item.Message))
+		if item.Path != "" {
+			fmt.Fprintf(&list, " (%s)", codeSpan(place(item.Path, item.Line)))
+		}
+		list.WriteByte('\n')
+	}
+	return []string{list.String(), rest}
+}
+
+func markdownSummaries(r *Report) []string {
+	var list strings.Builder
+	summaries, rest := r.leadingSummaries()
+	for _, summary := range summaries {
+		list.WriteString(plural(len(summaries), "", "- ") + inertLine(summary) + "\n")
+	}
+	return []string{list.String(), rest}
+}
+
+func markdownFindings(findings []*review.Finding) []string {
+	var m markdown
+	for _, f := range findings {
+		m.add("#### "+string(f.Severity)+": "+inertLine(f.Title),
+			codeSpan(place(f.Path, f.StartLine))+separator+inertLine(strings.Join(labels(f), separator)),
+			markdownQuote(f), inertProse(f.Body))
+		if f.Replacement != nil {
+			m.add(markdownReplacement(*f.Replacement)...)
+		}
+		if f.Verification != nil {
+			outcome, reason := verification(f.Verification)
+			m.add("**" + outcome + "** " + inertLine(reason))
+		}
+	}
+	return m
+}
+
+func markdownQuote(f *review.Finding) string {
+	if f.Quote == "" {
+		return ""
+	}
+	lines := codeLines(f.Quote)
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%*d | %s", len(strconv.Itoa(f.EndLine)), f.StartLine+i, line)
+	}
+	return codeBlock("", "", lines)
+}
+
+// markdownReplacement gives the exact bytes or none, because people paste them.
+func markdownReplacement(code string) []string {
+	switch unix := strings.ReplaceAll(code, "\r\n", "\n"); {
+	case code == "":
+		return []string{"**Suggested:** delete these lines."}
+	case Printable(unix) != unix:
+		return []string{"A suggested replacement is left out, because it holds control characters."}
+	}
+	return []string{"**Suggested** in place of these lines:", codeBlock("", "", []string{code})}
+}
+
+func markdownCoverage(r *Report) string {
+	var list strings.Builder
+	for _, g := range r.gaps() {
+		fmt.Fprintf(&list, "- **%s** %s\n", g.label(), inertLine(g.reason))
+		entries, rest := g.entries()
+		for _, e := range entries {
+			fmt.Fprintf(&list, "  - %s%s\n", codeSpan(e.path), e.note)
+		}
+		if rest != "" {
+			fmt.Fprintf(&list, "  - %s\n", rest)
+		}
+	}
+	return list.String()
+}
+
+func markdownEvidence(r *Report) string {
+	var list strings.Builder
+	for _, source := range r.weakEvidence() {
+		fmt.Fprintf(&list, "- %s %s\n", codeSpan(oneLine(source.Name)), inertLine(describeSource(source)))
+	}
+	return list.String()
+}
