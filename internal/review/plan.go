@@ -1,5 +1,7 @@
 package review
 
+import "slices"
+
 // Plan is what prepare decided. It is recorded before any model is called.
 type Plan struct {
 	// Key is a digest of all that went into the plan. Its evidence is stored under it.
@@ -64,6 +66,12 @@ type Source struct {
 	// Fault marks a source that was meant to be there and broke, such as a check
 	// that could not run. Its silence is not a clean result, so it needs a person.
 	Fault bool `json:"fault,omitempty"`
+}
+
+// Reusable reports whether the plan may be cached. One with a fault may not,
+// since the next attempt could do better.
+func (p *Plan) Reusable() bool {
+	return !slices.ContainsFunc(p.Manifest, func(s Source) bool { return s.Fault })
 }
 
 // missingSource returns a required source that is missing, or nil.

@@ -24,6 +24,8 @@ type Spec struct {
 	Settings review.Settings `json:"settings"`
 	// Change is what a prepare task prepares.
 	Change Change `json:"change,omitzero"`
+	// Recorded is the plan whose evidence the Restore task makes again.
+	Recorded *review.Plan `json:"recorded,omitempty"`
 	// Slices are what a group task regroups.
 	Slices []review.Slice `json:"slices,omitempty"`
 }
