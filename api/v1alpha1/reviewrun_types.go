@@ -1,0 +1,109 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ReviewRun is one review of one change. Apply it, and read the verdict from its
+// status and the details from its ReviewFindings.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=rrun,categories=assay
+// +kubebuilder:selectablefield:JSONPath=`.spec.repository`
+// +kubebuilder:selectablefield:JSONPath=`.spec.pullRequest`
+// +kubebuilder:selectablefield:JSONPath=`.status.phase`
+// +kubebuilder:selectablefield:JSONPath=`.status.verdict`
+// +kubebuilder:selectablefield:JSONPath=`.status.gate`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Verdict",type=string,JSONPath=`.status.verdict`
+// +kubebuilder:printcolumn:name="Open",type=integer,JSONPath=`.status.findings.open`,description="Open findings"
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name="Gate",type=string,JSONPath=`.status.gate`,priority=1
+// +kubebuilder:printcolumn:name="Files",type=integer,JSONPath=`.status.coverage.files`,priority=1
+// +kubebuilder:printcolumn:name="Tokens",type=integer,JSONPath=`.status.budget.spent`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type ReviewRun struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec names the change. It is immutable, but for suspend and cancel.
+	Spec ReviewRunSpec `json:"spec"`
+
+	// status is the run's progress and result.
+	// +kubebuilder:default={"observedGeneration":-1}
+	// +optional
+	Status ReviewRunStatus `json:"status,omitzero"`
+}
+
+// ReviewRunSpec names a change in one of three ways: repository and pullRequest;
+// repository, base and head; or url, base and head.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.repository) != has(self.url)",message="set either repository or url"
+// +kubebuilder:validation:XValidation:rule="has(self.pullRequest) ? !has(self.base) && !has(self.head) : has(self.base) && has(self.head)",message="set either pullRequest, or both base and head"
+// +kubebuilder:validation:XValidation:rule="!has(self.pullRequest) || has(self.repository)",message="pullRequest needs repository: a ReviewRepository that names its forge"
+// +kubebuilder:validation:XValidation:rule="self.?repository == oldSelf.?repository && self.?url == oldSelf.?url && self.?pullRequest == oldSelf.?pullRequest && self.?base == oldSelf.?base && self.?head == oldSelf.?head && self.?profile == oldSelf.?profile && self.?rigor == oldSelf.?rigor",message="spec is immutable but for suspend and cancel; create another ReviewRun"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)",message="cancel is final; create another ReviewRun"
+type ReviewRunSpec struct {
+	// repository names a ReviewRepository in this namespace.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	// +optional
+	Repository string `json:"repository,omitempty"`
+
+	// url is a public repository, fetched without credentials.
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^-/@ ][^/@ ]*/[^ ?#]+$')",message="must be an http or https URL of a repository, without credentials; for a private one, use a ReviewRepository"
+	// +optional
+	URL string `json:"url,omitempty"`
+
+	// pullRequest is the number of a pull or merge request. The forge gives its base,
+	// head and description.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	PullRequest int64 `json:"pullRequest,omitempty"`
+
+	// base is the branch, tag or commit that the change is meant for. The rules come
+	// from it.
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[^-+[:space:][:cntrl:]~^:?*][^[:space:][:cntrl:]~^:?*]*$') && !self.contains('..')",message="must be a branch, a tag, a full ref or a full commit ID"
+	// +optional
+	Base string `json:"base,omitempty"`
+
+	// head is the branch, tag or commit to review. Only what it adds since its merge
+	// base with base is reviewed.
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[^-+[:space:][:cntrl:]~^:?*][^[:space:][:cntrl:]~^:?*]*$') && !self.contains('..')",message="must be a branch, a tag, a full ref or a full commit ID"
+	// +optional
+	Head string `json:"head,omitempty"`
+
+	// profile names a ReviewProfile in this namespace. Unset, it is the repository's,
+	// or else "default".
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	// +optional
+	Profile string `json:"profile,omitempty"`
+
+	// rigor says which findings are deferred; it never changes the verdict. Production
+	// defers none, Prototype defers conventions, and PoC also defers Suggestions and
+	// Nitpicks. Unset, it is that of the repository's rules, or else Production.
+	// +kubebuilder:validation:Enum=Production;Prototype;PoC
+	// +optional
+	Rigor string `json:"rigor,omitempty"`
+
+	// suspend starts no new Jobs and stops the run's clocks. Running Jobs finish.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+
+	// cancel stops the run and its Jobs. It cannot be undone.
+	// +optional
+	Cancel bool `json:"cancel,omitempty"`
+}
+
+// ReviewRunList is a list of ReviewRun.
+//
+// +kubebuilder:object:root=true
+type ReviewRunList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ReviewRun `json:"items"`
+}
