@@ -1,44 +1,91 @@
-// Package evidence prepares a change for review.
+// Package evidence prepares a change for review: it decides what needs reading,
+// masks it, runs the built-in checks, and packs what reviewers are shown.
 package evidence
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
 
+	"assay.dev/assay/internal/checks/secrets"
+	"assay.dev/assay/internal/git"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
 )
 
 // Credentials let Fetch read a repository.
-type Credentials struct {
-	Username, Password   string
-	Identity, KnownHosts []byte
-	BearerToken          string
-}
+type Credentials = git.Credentials
 
-// Change is a pinned change.
-type Change struct{}
+// Change is a change whose commits are pinned. It must be closed.
+type Change struct {
+	repository *git.Repository
+	spec       task.Spec
+	key        string
+}
 
 // OpenLocal pins spec.Change in the checkout that holds dir.
-func OpenLocal(context.Context, string, task.Spec) (*Change, error) { return nil, errors.ErrUnsupported }
-
-// Fetch fetches spec.Change into workDir and pins it.
-func Fetch(context.Context, string, Credentials, task.Spec) (*Change, error) {
-	return nil, errors.ErrUnsupported
+func OpenLocal(ctx context.Context, dir string, spec task.Spec) (*Change, error) {
+	repository, err := git.Open(ctx, dir, spec.Change.Base, spec.Change.Head)
+	if err != nil {
+		return nil, masked(err, secrets.Mask)
+	}
+	return newChange(repository, spec), nil
 }
 
-// Key is a digest of all that shapes the plan and the evidence.
-func (c *Change) Key() string { return "" }
-
-// Prepare makes the plan and the evidence.
-func (c *Change) Prepare(context.Context) (review.Plan, task.Evidence, error) {
-	return review.Plan{}, task.Evidence{}, errors.ErrUnsupported
+// Fetch pins spec.Change from its URL. It writes only under workDir.
+func Fetch(ctx context.Context, workDir string, credentials Credentials, spec task.Spec) (*Change, error) {
+	change := spec.Change
+	remote := git.Remote{URL: change.URL, CABundle: change.CABundle, Proxy: change.Proxy, Credentials: credentials}
+	repository, err := git.Fetch(ctx, workDir, remote, git.Refs{Base: change.Base, Head: change.Head, HeadRef: change.HeadRef})
+	if err != nil {
+		return nil, masked(err, secrets.Mask)
+	}
+	return newChange(repository, spec), nil
 }
 
-// Snapshot copies the head's text files.
-func (c *Change) Snapshot(context.Context) (task.Snapshot, error) {
-	return task.Snapshot{}, errors.ErrUnsupported
+func newChange(repository *git.Repository, spec task.Spec) *Change {
+	commits, settings := repository.Commits, &spec.Settings
+	day := ""
+	if settings.Advisories != (review.Advisories{}) {
+		day = time.Now().UTC().Format(time.DateOnly) // new advisories come out
+	}
+	key := review.Digest(slices.Concat([]string{
+		fmt.Sprint(task.Version), buildIdentity(),
+		commits.Base, commits.Head, commits.MergeBase, repository.HeadTree,
+		spec.Change.Intent, string(spec.Change.Rigor),
+		fmt.Sprint(settings.SliceTokens, settings.Reviewer.ContextTokens, settings.Reviewer.MaxOutputTokens),
+		settings.Advisories.API, settings.Advisories.Database, day,
+	}, settings.RequiredEvidence)...)
+	return &Change{repository: repository, spec: spec, key: key}
 }
 
-// Close releases the change.
-func (c *Change) Close() error { return nil }
+// Key is a digest of all that shapes the plan, the evidence and the snapshot.
+func (c *Change) Key() string { return c.key }
+
+// Close removes all that was fetched or written.
+func (c *Change) Close() error { return c.repository.Close() }
+
+// buildIdentity differs between builds that may prepare a change differently.
+func buildIdentity() string {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "false"}) {
+		return info.Main.Version
+	}
+	if path, err := os.Executable(); err == nil {
+		if file, err := os.Stat(path); err == nil {
+			return fmt.Sprint(file.Size(), file.ModTime().UnixNano())
+		}
+	}
+	return time.Now().String() // an unknown build reuses nothing
+}
+
+// masked keeps an error's reason, and masks what it says.
+func masked(err error, mask func(string) string) error {
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return review.Fail(review.AsFailure(err).Reason, "%s", mask(err.Error()))
+}
