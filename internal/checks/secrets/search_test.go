@@ -1,0 +1,82 @@
+package secrets
+
+import (
+	"go/build"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/betterleaks/betterleaks/config"
+	"github.com/betterleaks/betterleaks/detect"
+	. "github.com/onsi/gomega"
+
+	"assay.dev/assay/test/planted"
+)
+
+// awkward has matches at the edges of the text, across lines, side by side and after
+// multibyte characters, and a line on which each attempt reads to the end.
+func awkward() string {
+	var text strings.Builder
+	for _, secret := range planted.Secrets(3) {
+		broken := strings.Replace(secret.Line, "= ", "=\n", 1)
+		text.WriteString(secret.Value + " é" + secret.Line + secret.Line + "\r\n" + broken + "\nx" + secret.Value + "\n")
+	}
+	return text.String() + strings.Repeat("curl ", 200) + "\n" + fake("stripe-key").Value
+}
+
+func TestTheSearchFindsWhatTheExpressionFinds(t *testing.T) {
+	g := NewWithT(t)
+	text := awkward()
+	for _, r := range builtIn().Rules {
+		for _, keyword := range r.Keywords {
+			g.Expect(len(keyword)).To(BeNumerically(">=", minLiteral), r.ID)
+		}
+		own := text
+		for _, keyword := range r.Keywords {
+			for _, length := range []int{24, 32, 40, 64} {
+				value := fake("digitalocean-token").Value[7:][:length]
+				own += "\n" + keyword + value + " " + strings.ToUpper(keyword) + "_KEY = '" + value + "'"
+			}
+		}
+		search := r.compiled().search
+		g.Expect(search.all(own, lowerASCII(own))).To(Equal(search.plain().FindAllStringSubmatchIndex(own, -1)), r.ID)
+	}
+}
+
+func TestWhatTheLibraryFindsIsMasked(t *testing.T) {
+	g := NewWithT(t)
+	stock, err := config.Default()
+	g.Expect(err).NotTo(HaveOccurred())
+	own := readCatalog(ownRules)
+	for _, id := range slices.Concat(own.Without, own.Advisory) {
+		g.Expect(stock.Rules).To(HaveKey(id))
+	}
+	g.Expect(stock.Rules["generic-api-key"].Filter).To(ContainSubstring(slowTest))
+
+	text := awkward()
+	masked := Mask(text)
+	findings := detect.NewDetectorContext(t.Context(), stock, detect.ValidationOptions{}).DetectString(text)
+	g.Expect(findings).NotTo(BeEmpty())
+	for _, finding := range findings {
+		g.Expect(strings.Contains(masked, finding.Secret)).To(BeFalse(), finding.RuleID)
+	}
+}
+
+func BenchmarkMask(b *testing.B) {
+	paths, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", "net", "http", "*.go"))
+	texts, size := map[string]string{}, 0
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		NewWithT(b).Expect(err).NotTo(HaveOccurred())
+		texts[path], size = string(data), size+len(data)
+	}
+	b.SetBytes(int64(size))
+	for b.Loop() {
+		scanner := new(Scanner)
+		for path, text := range texts {
+			scanner.Mask(path, text)
+		}
+	}
+}
