@@ -2,11 +2,8 @@ package local
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 
 	"assay.dev/assay/internal/evidence"
@@ -22,6 +19,7 @@ const cacheScope = "local"
 // A failure to read the cache is a miss, and a failure to write it is ignored.
 type prepared struct {
 	change *evidence.Change
+	key    string
 	// cache is nil if there is none, or if this change must not be kept in it.
 	cache   *store.Store
 	archive *os.File
@@ -36,7 +34,7 @@ func (p *prepared) prepare(ctx, whole context.Context, options *Options, spec ta
 	if p.change, err = evidence.OpenLocal(ctx, options.Dir, spec); err != nil {
 		return nil, err
 	}
-	p.cache = options.Cache
+	p.key, p.cache = p.change.Key(), options.Cache
 	p.snapshot = sync.OnceValues(func() (task.Snapshot, error) { return p.loadSnapshot(whole) })
 	if plan := p.cachedPlan(); plan != nil {
 		return plan, nil
@@ -46,15 +44,14 @@ func (p *prepared) prepare(ctx, whole context.Context, options *Options, spec ta
 		return nil, err
 	}
 	p.evidence = func(slice review.Slice) (task.Evidence, error) { return all.For(slice), nil }
-	if slices.ContainsFunc(plan.Manifest, func(s review.Source) bool { return s.Fault }) {
-		// What broke may work next time.
+	if !plan.Reusable() {
 		p.cache = nil
 	}
 	p.save(func() error {
-		if err := p.cache.Put(cacheScope, p.key("evidence"), func(w io.Writer) error { return task.WriteEvidence(w, all) }); err != nil {
+		if err := p.cache.Put(cacheScope, task.EvidenceKey(p.key), func(w io.Writer) error { return task.WriteEvidence(w, all) }); err != nil {
 			return err
 		}
-		return p.cache.PutJSON(cacheScope, p.key("plan"), plan)
+		return p.cache.PutJSON(cacheScope, task.PlanKey(p.key), plan)
 	})
 	return &plan, nil
 }
@@ -62,50 +59,32 @@ func (p *prepared) prepare(ctx, whole context.Context, options *Options, spec ta
 // cachedPlan keeps the plan's evidence open, so that eviction cannot take it mid-review.
 func (p *prepared) cachedPlan() *review.Plan {
 	var plan review.Plan
-	if p.cache == nil || !p.cache.GetJSON(cacheScope, p.key("plan"), &plan) {
+	if p.cache == nil || !p.cache.GetJSON(cacheScope, task.PlanKey(p.key), &plan) {
 		return nil
 	}
-	archive, size, err := p.open("evidence")
+	archive, err := p.cache.Open(cacheScope, task.EvidenceKey(p.key))
 	if err != nil {
 		return nil
 	}
 	p.archive = archive
-	p.evidence = func(slice review.Slice) (task.Evidence, error) { return task.ReadEvidence(archive, size, slice) }
+	p.evidence = func(slice review.Slice) (task.Evidence, error) { return task.ReadEvidence(archive, slice) }
 	return &plan
 }
 
 func (p *prepared) loadSnapshot(ctx context.Context) (task.Snapshot, error) {
-	if archive, size, err := p.open("snapshot"); err == nil {
-		defer archive.Close()
-		return task.ReadSnapshot(archive, size)
+	if p.cache != nil {
+		if archive, err := p.cache.Open(cacheScope, task.SnapshotKey(p.key)); err == nil {
+			defer archive.Close()
+			return task.ReadSnapshot(archive)
+		}
 	}
 	snapshot, err := p.change.Snapshot(ctx)
 	if err == nil {
 		p.save(func() error {
-			return p.cache.Put(cacheScope, p.key("snapshot"), func(w io.Writer) error { return task.WriteSnapshot(w, snapshot) })
+			return p.cache.Put(cacheScope, task.SnapshotKey(p.key), func(w io.Writer) error { return task.WriteSnapshot(w, snapshot) })
 		})
 	}
 	return snapshot, err
-}
-
-// key holds the archives' format, so that a blob of another format is never found.
-func (p *prepared) key(kind string) string {
-	return fmt.Sprintf("%s/%d/%s", kind, task.Version, p.change.Key())
-}
-
-func (p *prepared) open(kind string) (*os.File, int64, error) {
-	if p.cache == nil {
-		return nil, 0, os.ErrNotExist
-	}
-	archive, err := p.cache.Open(cacheScope, p.key(kind))
-	if err != nil {
-		return nil, 0, err
-	}
-	info, err := archive.Stat()
-	if err != nil {
-		return nil, 0, errors.Join(err, archive.Close())
-	}
-	return archive, info.Size(), nil
 }
 
 // save writes to the cache while the model works.

@@ -10,6 +10,9 @@ import (
 // Lines much longer than maxWidth are hard to read, however wide the terminal.
 const minWidth, maxWidth = 40, 100
 
+// maxUnbroken is the longest inline code that is kept on one line.
+const maxUnbroken = 32
+
 // style is a list of SGR parameters. Only the basic colours are used, so the
 // terminal's own theme decides how they look.
 type style string
@@ -22,7 +25,8 @@ const (
 	green  style = "32"
 	yellow style = "33"
 	blue   style = "34"
-	cyan   style = "36"
+	// codeStyle is cyan.
+	codeStyle style = "36"
 )
 
 func (s style) bold() style { return bold + ";" + s }
@@ -115,8 +119,9 @@ func words(runs []run) []word {
 	var gap run
 	open := false
 	for _, r := range runs {
+		whole := r.style == codeStyle && len(r.text) <= maxUnbroken
 		for graphemes := uniseg.NewGraphemes(r.text); graphemes.Next(); {
-			if graphemes.Str() == " " {
+			if graphemes.Str() == " " && !whole {
 				gap, open = run{r.style, gap.text + " "}, false
 				continue
 			}
@@ -148,15 +153,15 @@ func (p *page) code(gutter, margin, code run) {
 
 // inline styles a text's inline code. Without colour, backticks mark it.
 func (p *page) inline(base style, text string) []run {
-	if !p.color {
-		return []run{{base, oneLine(text)}}
-	}
 	var runs []run
 	for _, s := range parseSpans(oneLine(text)) {
-		if s.code {
-			runs = append(runs, run{cyan, s.text})
-		} else {
+		switch {
+		case !s.code:
 			runs = append(runs, run{base, s.text})
+		case p.color:
+			runs = append(runs, run{codeStyle, s.text})
+		default:
+			runs = append(runs, run{codeStyle, codeSpan(s.text)})
 		}
 	}
 	return runs

@@ -131,7 +131,7 @@ func (p *page) prose(indent int, prose string) {
 			p.space()
 		}
 		for _, line := range expandTabs(b.code) {
-			p.code(spaces(indent+2), spaces(indent+2), run{cyan, line})
+			p.code(spaces(indent+2), spaces(indent+2), run{codeStyle, line})
 		}
 		if b.code == nil {
 			p.wrap(run{plain, spaces(indent).text + strings.TrimLeft(b.marker+" ", " ")}, p.inline(plain, b.text)...)

@@ -29,6 +29,7 @@ func (p *page) finding(f *review.Finding) {
 	p.prose(findingIndent, f.Body)
 	if f.Replacement != nil {
 		p.space()
+		p.line(spaces(findingIndent), run{dim, "Suggested change"})
 		p.diff(f)
 	}
 	if f.Verification != nil {

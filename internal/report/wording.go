@@ -131,7 +131,7 @@ func (r *Report) tally() []string {
 }
 
 func cost(u review.Usage) []string {
-	facts := []string{"no model call"}
+	facts := []string{"no tokens spent"}
 	if u.Calls > 0 {
 		cached := ""
 		if u.CachedInputTokens > 0 {
