@@ -3,6 +3,7 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 
 	"assay.dev/assay/internal/checks/secrets"
@@ -40,4 +41,31 @@ type File struct {
 	BaseSecrets, HeadSecrets []secrets.Match
 	// SyntaxErrors are the head's lines at which tree-sitter found errors, if the base had none.
 	SyntaxErrors []int
+}
+
+// Git's modes for entries whose content is not a file's text.
+const (
+	linkMode      = 0o120000
+	submoduleMode = 0o160000
+)
+
+// hasHeadText reports whether the head has the file as text, which may be empty.
+func (f *File) hasHeadText() bool {
+	unread := f.RawHead == "" && f.Skipped
+	return f.Change != review.Deleted && f.HeadMode != linkMode && f.HeadMode != submoduleMode && !unread
+}
+
+func (f *File) basePath() string { return cmp.Or(f.OldPath, f.Path) }
+
+// addedLines returns their numbers at the head, in order.
+func (f *File) addedLines() []int {
+	var numbers []int
+	for _, hunk := range f.Hunks {
+		for _, line := range hunk.Lines {
+			if line.Added() {
+				numbers = append(numbers, line.New)
+			}
+		}
+	}
+	return numbers
 }

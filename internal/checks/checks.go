@@ -26,7 +26,12 @@ type result struct {
 	sources []review.Source
 }
 
-var builtIn = []check{}
+var builtIn = []check{
+	{source: "syntax", tier: review.Deterministic, run: checkSyntax},
+	{source: "schema", tier: review.Deterministic, run: checkSchemas},
+	{source: "rules", tier: review.Deterministic, run: checkRules},
+	{source: "secrets", tier: review.Heuristic, run: checkSecrets},
+}
 
 // Run runs every check. A check that breaks is a Source with Fault, so that its
 // silence is never taken for a clean result.

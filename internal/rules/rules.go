@@ -72,11 +72,16 @@ type scopedPattern struct {
 // Expression is a regular expression in which ^ and $ match at each line.
 type Expression struct{ *regexp.Regexp }
 
+const eachLine = "(?m)"
+
 // UnmarshalText compiles the expression.
 func (e *Expression) UnmarshalText(text []byte) (err error) {
-	e.Regexp, err = regexp.Compile("(?m)" + string(text))
+	e.Regexp, err = regexp.Compile(eachLine + string(text))
 	return err
 }
+
+// Source is the expression as it was written.
+func (e *Expression) Source() string { return e.String()[len(eachLine):] }
 
 // Rigor is empty if the rules do not choose one.
 func (r *Rules) Rigor() review.Rigor { return r.file.Rigor }

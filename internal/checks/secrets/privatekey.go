@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// PrivateKey is the Rule of a key in PEM form.
+const PrivateKey = "private-key"
+
 const (
 	// keyLine is the least that the first line of a key's body holds.
 	keyLine = 32
@@ -29,7 +32,7 @@ func privateKeys(text string) []hit {
 			end = header[1] + footer
 		}
 		if parts := keyBody(text[:end], header[1], footer >= 0); len(parts) > 0 {
-			h := hit{rule: "private-key", parts: parts}
+			h := hit{rule: PrivateKey, parts: parts}
 			// The shortest real key, of Ed25519, has 64 characters. Documentation cuts keys short with dots.
 			h.provider = len(h.value(text)) >= 64 && !strings.Contains(text[h.parts[0].start:min(end, h.extent().end+8)], "...")
 			hits = append(hits, h)
