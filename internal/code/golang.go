@@ -111,9 +111,9 @@ func (g *goFile) visit(node ast.Node) bool {
 			g.remember([]*ast.Ident{name}, literalType(n.Rhs[0]))
 		}
 	case *ast.CallExpr:
-		g.call(n.Fun, n.Rparen)
+		g.call(n.Fun, len(n.Args), n.Rparen)
 	case *ast.CompositeLit:
-		g.call(n.Type, n.Rbrace)
+		g.call(n.Type, len(n.Elts), n.Rbrace)
 	}
 	return true
 }
@@ -138,10 +138,10 @@ func (g *goFile) remember(names []*ast.Ident, typ ast.Expr) {
 	}
 }
 
-func (g *goFile) call(callee ast.Expr, end token.Pos) {
+func (g *goFile) call(callee ast.Expr, arguments int, end token.Pos) {
 	if call := g.reference(callee); call.Name != "" {
-		call.End = g.line(end)
-		g.outline.Calls = append(g.outline.Calls, call)
+		call.End, call.Arguments = g.line(end), arguments
+		g.outline.addCall(call)
 	}
 }
 

@@ -30,11 +30,15 @@ type grammar struct {
 	nodes []nodes
 	// private is a modifier that, like "private" itself, hides a name from other files.
 	private string
+	// bareCalls is true if a call needs no parentheses.
+	bareCalls bool
 
 	once     sync.Once
 	language *sitter.Language
 	byKind   []*nodes
-	fields   map[string]uint16
+	// tokens marks the kinds that are punctuation or keywords.
+	tokens []bool
+	fields map[string]uint16
 }
 
 // nodes describes kinds of node that declare something or, if declares is 0, call it.
@@ -59,6 +63,10 @@ func (g *grammar) prepare() {
 				g.byKind[id] = &g.nodes[i]
 			}
 		}
+	}
+	g.tokens = make([]bool, len(g.byKind))
+	for id := range g.tokens {
+		g.tokens[id] = !g.language.NodeKindIsNamed(uint16(id))
 	}
 	g.fields = map[string]uint16{}
 	for id := uint16(1); uint32(id) <= g.language.FieldCount(); id++ {

@@ -20,7 +20,7 @@ type block struct {
 func parseByIndentation(text, comment string) Outline {
 	p := indented{outline: Outline{Approximate: true}}
 	number := 0
-	for line := range strings.Lines(blankOut(strings.TrimPrefix(text, "\uFEFF"), comment)) {
+	for line := range strings.Lines(blankOut(text, comment)) {
 		number++
 		// Preprocessor lines stand at the margin wherever they are.
 		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' {
@@ -50,7 +50,7 @@ func (p *indented) read(number, indent int, line string) {
 		}
 		if call, ok := callBefore(line[:i]); ok && call.Name != declared && !statementWords[call.Name] {
 			call.Line, call.End = number, number
-			p.outline.Calls = append(p.outline.Calls, call)
+			p.outline.addCall(call)
 		}
 	}
 }

@@ -45,7 +45,7 @@ var languages = []*language{
 	{Rust, ".rs", "//", &grammar{load: rust.Language, nodes: rustNodes}},
 	{CFamily, ".c", "//", &grammar{load: c.Language, nodes: cNodes, private: "static"}},
 	{CFamily, ".h .cc .cpp .cxx .hh .hpp .hxx", "//", &grammar{load: cpp.Language, nodes: cNodes}},
-	{"Ruby", ".rb .rake", "#", &grammar{load: ruby.Language, nodes: rubyNodes}},
+	{"Ruby", ".rb .rake", "#", &grammar{load: ruby.Language, nodes: rubyNodes, bareCalls: true}},
 	{"PHP", ".php", "//", &grammar{load: php.LanguagePHP, nodes: phpNodes}},
 
 	shell,

@@ -15,6 +15,7 @@ const (
 	// maxName is the longest name, in bytes, that is taken for one.
 	maxName       = 200
 	maxErrorLines = 20
+	maxCalls      = 50_000
 	// maxSignatureLines keeps a signature short enough to show.
 	maxSignatureLines = 12
 )
@@ -70,7 +71,7 @@ type Call struct {
 	Package string
 	// Line is that of the name, and End that of the last argument.
 	Line, End int
-	// Arguments tells overloads apart. Only tree-sitter counts them.
+	// Arguments is 0 in an approximate outline.
 	Arguments int
 }
 
@@ -79,6 +80,7 @@ const Expression = "()"
 
 // Parse outlines a file. The outline of one that is not source code is empty.
 func Parse(path, text string) Outline {
+	text = strings.TrimPrefix(text, "\uFEFF")
 	language := languageOf(path)
 	if language == nil && strings.HasPrefix(text, "#!") {
 		language = shell
@@ -158,6 +160,12 @@ func (d *Declaration) place(start, name, signatureEnd, end int) {
 	d.Start, d.End = start, max(start, end)
 	d.SignatureStart = min(max(start, name), d.End)
 	d.SignatureEnd = min(max(d.SignatureStart, signatureEnd), d.SignatureStart+maxSignatureLines-1, d.End)
+}
+
+func (o *Outline) addCall(call Call) {
+	if len(o.Calls) < maxCalls {
+		o.Calls = append(o.Calls, call)
+	}
 }
 
 func (o *Outline) addError(line int) {

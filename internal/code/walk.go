@@ -37,14 +37,7 @@ func (w *walker) walk(root *sitter.Node) {
 		for len(w.open) > 0 && w.open[len(w.open)-1].depth >= depth {
 			w.open = w.open[:len(w.open)-1]
 		}
-		node := cursor.Node()
-		if broken && (node.IsError() || node.IsMissing()) {
-			w.outline.addError(firstLine(node))
-		}
-		if kind := int(node.KindId()); kind < len(w.byKind) && w.byKind[kind] != nil {
-			w.visit(node, w.byKind[kind], depth)
-		}
-		if cursor.GotoFirstChild() {
+		if w.enter(cursor.Node(), depth, broken) && cursor.GotoFirstChild() {
 			depth++
 			continue
 		}
@@ -55,6 +48,30 @@ func (w *walker) walk(root *sitter.Node) {
 			depth--
 		}
 	}
+}
+
+// enter reads a node, and reports whether its children may matter. Every step in
+// the tree is a call into C, so it pays to leave out plain expressions.
+func (w *walker) enter(node *sitter.Node, depth int, broken bool) bool {
+	broken = broken && node.HasError()
+	if broken && (node.IsError() || node.IsMissing()) {
+		w.outline.addError(firstLine(node))
+	}
+	kind := int(node.KindId())
+	if kind >= len(w.byKind) {
+		return true
+	}
+	if w.byKind[kind] != nil {
+		w.visit(node, w.byKind[kind], depth)
+	}
+	if w.tokens[kind] {
+		return false
+	}
+	if broken || w.bareCalls || depth == 0 {
+		return true
+	}
+	text := w.source(node)
+	return len(text) > maxName || len(text) > 1 && strings.ContainsAny(text[1:], "({<=!\n")
 }
 
 func (w *walker) visit(node *sitter.Node, rule *nodes, depth int) {
@@ -97,7 +114,7 @@ func (w *walker) call(node *sitter.Node, rule *nodes) (Declaration, bool) {
 	if parent := w.parent(); parent != nil && selves[call.Qualifier] {
 		call.Qualifier = cmp.Or(parent.Owner, parent.Short)
 	}
-	w.outline.Calls = append(w.outline.Calls, call)
+	w.outline.addCall(call)
 
 	if !testBlocks[call.Name] || call.Qualifier != "" || call.Arguments == 0 || lastLine(node) == call.Line {
 		return Declaration{}, false

@@ -49,7 +49,11 @@ func isWeb(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
 
 func parseCloneURL(text string) (cloneURL, bool) {
 	if !strings.Contains(text, "://") {
-		text = "ssh://" + strings.Replace(text, ":", "/", 1)
+		host, path, _ := strings.Cut(text, ":")
+		if strings.Contains(host, "/") { // a local path, to git
+			return cloneURL{}, false
+		}
+		text = "ssh://" + host + "/" + path
 	}
 	parsed, err := url.Parse(text)
 	if err != nil || parsed.Hostname() == "" || (!isWeb(parsed) && parsed.Scheme != "ssh") {

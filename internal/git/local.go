@@ -108,7 +108,7 @@ func (c checkout) partial() bool {
 }
 
 func (r *Repository) pinLocal(ctx context.Context, c checkout, base, head string) error {
-	ids, err := r.resolve(ctx, base, head, "origin/"+base, "origin/"+head)
+	ids, err := r.resolve(ctx, base, head)
 	if err != nil {
 		return err
 	}
@@ -116,9 +116,9 @@ func (r *Repository) pinLocal(ctx context.Context, c checkout, base, head string
 	case ids[1] == "" && head == "HEAD":
 		return review.Fail(review.RefNotFound, "the current branch has no commits yet; commit something to compare with")
 	case ids[0] == "":
-		return unknownRevision("base", base, ids[2] != "")
+		return r.unknownRevision(ctx, "base", base)
 	case ids[1] == "":
-		return unknownRevision("head", head, ids[3] != "")
+		return r.unknownRevision(ctx, "head", head)
 	}
 	if err := r.pin(ctx, ids[0], ids[1]); err != nil || r.Commits.MergeBase != "" {
 		return err
@@ -130,8 +130,8 @@ func (r *Repository) pinLocal(ctx context.Context, c checkout, base, head string
 	return unrelated(base, head)
 }
 
-func unknownRevision(role, name string, onOrigin bool) error {
-	if onOrigin {
+func (r *Repository) unknownRevision(ctx context.Context, role, name string) error {
+	if ids, err := r.resolve(ctx, "origin/"+name); err == nil && ids[0] != "" {
 		return review.Fail(review.RefNotFound, "the %s %q is not in this repository, but %q is; use that", role, name, "origin/"+name)
 	}
 	return review.Fail(review.RefNotFound, "the %s %q is not a branch, tag or commit of this repository; check the name, or fetch it", role, name)

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,6 +80,9 @@ func (r *Repository) resolve(ctx context.Context, revisions ...string) ([]string
 		queries[i] = revision + "^{commit}"
 	}
 	out, err := r.source.run(ctx, lines(queries), "cat-file", "--batch-check=%(objectname)")
+	if exit, ok := errors.AsType[*exitError](err); ok && says(err, "upstream", "no such branch", "only has", "not point to a branch") {
+		return nil, review.Fail(review.RefNotFound, "%s; name a branch, a tag or a commit", strings.TrimPrefix(exit.stderr, "fatal: "))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,19 @@ type Output struct {
 	Result  *Result  `json:"result,omitempty"`
 }
 
+// Cause returns why the task failed or left a file unread, or nil if it did neither.
+func (o *Output) Cause() *Failure {
+	if o.Result == nil {
+		return o.Failure
+	}
+	for _, reading := range o.Result.Files {
+		if reading.Failure != nil {
+			return reading.Failure
+		}
+	}
+	return nil
+}
+
 // Record is a task's accepted output and what it cost. It never changes.
 type Record struct {
 	Task string `json:"task"`

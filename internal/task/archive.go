@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/klauspost/compress/flate"
 
@@ -30,8 +31,8 @@ func WriteEvidence(w io.Writer, e Evidence) error {
 }
 
 // ReadEvidence reads one slice's evidence from an archive.
-func ReadEvidence(r io.ReaderAt, size int64, slice review.Slice) (Evidence, error) {
-	archive, e, err := openArchive[Evidence](r, size)
+func ReadEvidence(file *os.File, slice review.Slice) (Evidence, error) {
+	archive, e, err := openArchive[Evidence](file)
 	if err != nil {
 		return Evidence{}, err
 	}
@@ -49,8 +50,8 @@ func ReadEvidence(r io.ReaderAt, size int64, slice review.Slice) (Evidence, erro
 func WriteSnapshot(w io.Writer, s Snapshot) error { return writeArchive(w, s, nil) }
 
 // ReadSnapshot reads a snapshot from an archive.
-func ReadSnapshot(r io.ReaderAt, size int64) (Snapshot, error) {
-	_, s, err := openArchive[Snapshot](r, size)
+func ReadSnapshot(file *os.File) (Snapshot, error) {
+	_, s, err := openArchive[Snapshot](file)
 	return s, err
 }
 
@@ -83,9 +84,13 @@ func writeEntry(archive *zip.Writer, name string, value any) error {
 	return json.NewEncoder(entry).Encode(value)
 }
 
-func openArchive[T any](r io.ReaderAt, size int64) (*zip.Reader, T, error) {
+func openArchive[T any](file *os.File) (*zip.Reader, T, error) {
 	var head index[T]
-	archive, err := zip.NewReader(r, size)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, head.Content, err
+	}
+	archive, err := zip.NewReader(file, info.Size())
 	if err == nil {
 		err = readEntry(archive, indexEntry, &head)
 	}

@@ -1,5 +1,7 @@
 package task
 
+import "assay.dev/assay/internal/review"
+
 // What the manager gives a task's pod.
 const (
 	// EnvManager holds the URL of the worker API, and EnvManagerCA its certificate.
@@ -34,5 +36,13 @@ const (
 	PathGit      = "/v1/git"
 )
 
-// Restore names the prepare task that refills a lost store for a recorded plan.
-const Restore = "restore"
+// Cached is the answer at PathPlan: what the store has of a change.
+type Cached struct {
+	Plan *review.Plan `json:"plan"`
+	// Snapshot is true if the snapshot need not be sent again.
+	Snapshot bool `json:"snapshot"`
+}
+
+// Restore refills a lost store for a recorded plan. It is no part of the review,
+// and has a record only if it fails.
+var Restore = review.Task{Name: "restore", Kind: review.KindPrepare}

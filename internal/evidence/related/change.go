@@ -92,7 +92,7 @@ func (c *change) findTouches() {
 			if !line.Removed() {
 				previous = line.New
 			}
-			if (line.Added() || line.Removed()) && strings.TrimSpace(line.Text) != "" {
+			if (line.Added() || line.Removed()) && isCode(line.Text) {
 				c.touch(previous, line.Removed(), i, existed)
 			}
 		}
@@ -114,7 +114,7 @@ func (c *change) touch(line int, removal bool, hunk int, existed map[string]bool
 	switch {
 	case last > d.End:
 		return
-	case !existed[d.Name]:
+	case c.adds(d.SignatureStart) && !existed[d.Name]:
 		t.impact = introduced
 	case d.SignatureStart <= line && last <= d.SignatureEnd:
 		t.impact = signatureChanged

@@ -24,6 +24,7 @@ const (
 	// bytesPerExcerpt is what one takes on average, which says how many files can be of use.
 	bytesPerExcerpt = 128
 	maxLineBytes    = 400
+	maxNeeds        = 5000
 )
 
 // need is something to look for outside the change: the callers of target or, if
@@ -93,7 +94,7 @@ func (x *index) needs() []need {
 	var needs []need
 	for _, f := range x.files {
 		for _, s := range f.symbols() {
-			if s.impact >= bodyChanged && !s.Local && (!f.test || s.impact == signatureChanged) {
+			if s.affectsCallers() && !s.Local {
 				needs = append(needs, need{from: f, target: s, call: code.Call{Name: s.Short}, priority: callerPriority(s)})
 			}
 		}
@@ -120,7 +121,7 @@ func scan(files []*file, needs []need) map[string][]sighting {
 	}
 	for _, f := range files {
 		for line := range strings.Lines(f.text) {
-			if len(line) > maxLineBytes || isComment(line) {
+			if len(line) > maxLineBytes || !isCode(line) {
 				continue
 			}
 			for word := range code.Words(line) {
@@ -140,9 +141,10 @@ func scan(files []*file, needs []need) map[string][]sighting {
 	return sightings
 }
 
-func isComment(line string) bool {
-	line = line[code.Indent(line):]
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "# ")
+// isCode is false for a blank line, and for one that looks like a comment in most languages.
+func isCode(line string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	return first != "" && first != "#" && first != "*" && first != "*/" && first != "/**" && !strings.HasPrefix(first, "//")
 }
 
 // choose picks the files to parse, and reports whether the bounds let it serve every need.
@@ -150,8 +152,8 @@ func choose(needs []need, sightings map[string][]sighting, budget int) (chosen [
 	room := min(minParsedBytes+8*budget, maxParsedBytes)
 	taken := map[*file]bool{}
 	all = true
-	for _, n := range needs {
-		if len(chosen) >= budget/bytesPerExcerpt || room < minParsedBytes/100 {
+	for i, n := range needs {
+		if i == maxNeeds || len(chosen) >= budget/bytesPerExcerpt || room < minParsedBytes/100 {
 			return chosen, false
 		}
 		for _, f := range n.prospects(sightings[n.call.Name], taken) {

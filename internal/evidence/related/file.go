@@ -24,6 +24,8 @@ type file struct {
 	change *change
 
 	words, imported map[string]bool
+	// origins says, for a folded name, where the file imports it from.
+	origins map[string][]string
 }
 
 func newFile(name string) *file {
@@ -43,12 +45,35 @@ func (f *file) mentions(word string) bool {
 	return f.words[word]
 }
 
-// imports returns the folded words of the file's import statements.
+// imports returns the folded words that may name a module which the file imports.
 func (f *file) imports() map[string]bool {
-	if f.imported == nil {
-		f.imported = code.Imports(f.text)
+	if f.imported != nil {
+		return f.imported
+	}
+	f.imported, f.origins = map[string]bool{}, map[string][]string{}
+	for _, statement := range code.Imports(f.text) {
+		for _, word := range statement.Source {
+			f.imported[word] = true
+		}
+		names := statement.Names
+		if len(names) == 0 {
+			names = statement.Source
+		}
+		for _, name := range names {
+			f.origins[name] = statement.Source
+			// Python imports a module by its name, as it does a function.
+			if f.family == code.Python {
+				f.imported[name] = true
+			}
+		}
 	}
 	return f.imported
+}
+
+// origin returns the folded words of where the file imports a name from.
+func (f *file) origin(name string) []string {
+	f.imports()
+	return f.origins[code.Fold(name)]
 }
 
 // How near a file is to one that it may call.
@@ -70,15 +95,20 @@ func (f *file) nearness(to *file) int {
 		return imported
 	case f.family == code.Go:
 		return unrelated
-	case f.dir == to.dir:
+	case f.dir == to.dir, to.under(func(directory string) bool { return f.imports()[directory] }):
 		return nearby
 	}
-	for directory := range strings.SplitSeq(to.dir, "/") {
-		if f.imports()[code.Fold(directory)] {
-			return nearby
+	return unrelated
+}
+
+// under reports whether any directory above the file passes a test of its folded name.
+func (f *file) under(test func(directory string) bool) bool {
+	for directory := range strings.SplitSeq(f.dir, "/") {
+		if test(code.Fold(directory)) {
+			return true
 		}
 	}
-	return unrelated
+	return false
 }
 
 // holds reports whether a Go file is in the package that a call from another names.

@@ -3,6 +3,7 @@ package related
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/review"
@@ -26,6 +27,8 @@ const (
 	// maxWholeLines is the longest declaration that says more whole than by its signature.
 	maxWholeLines = 4
 	maxTypeLines  = 10
+	// maxTestCallees bounds those of a hunk of a test.
+	maxTestCallees = 4
 )
 
 // offer is a range of lines that would help to review a hunk.
@@ -42,13 +45,15 @@ type offer struct {
 }
 
 func callerPriority(s *symbol) priority {
-	switch {
-	case s.impact == signatureChanged:
+	if s.impact == signatureChanged {
 		return callerOfChangedSignature
-	case s.file.test:
-		return forTests
 	}
 	return callerOfChangedBody
+}
+
+// affectsCallers reports whether the change to a declaration is worth showing callers for.
+func (s *symbol) affectsCallers() bool {
+	return s.impact == signatureChanged || s.impact == bodyChanged && !s.file.test
 }
 
 func calleePriority(from *file) priority {
@@ -109,7 +114,7 @@ func (r *relations) link(from *file, call code.Call, s *symbol) {
 }
 
 func (r *relations) offerCallee(from *file, call code.Call, s *symbol) {
-	if !from.change.adds(call.Line) || s.gone || r.offered[s] || s.file.change.shows(s.SignatureStart) {
+	if !from.change.adds(call.Line) || s.gone || r.offered[s] || s.isMock() || s.file.change.shows(s.SignatureStart) {
 		return
 	}
 	end, lines := s.SignatureEnd, s.End-s.SignatureStart+1
@@ -121,14 +126,22 @@ func (r *relations) offerCallee(from *file, call code.Call, s *symbol) {
 		return
 	}
 	hunk := from.change.addedBy[call.Line] - 1
+	if from.test && r.turns[hunk] >= maxTestCallees {
+		return
+	}
 	r.offers = append(r.offers, offer{calleePriority(from), r.turns[hunk], from.change, hunk, review.Callee, s.file, s.SignatureStart, end})
 	r.offered[s] = true
 	r.turns[hunk]++
 }
 
+// isMock is true of code that only repeats the signatures of other code.
+func (s *symbol) isMock() bool { return s.file.test && strings.Contains(s.Name, "Mock") }
+
 func (r *relations) noteCaller(from *file, call code.Call, s *symbol) {
 	recursive := from == s.file && !s.gone && s.Start <= call.Line && call.Line <= s.End
-	if s.impact < bodyChanged || recursive || from.change.shows(call.Line) {
+	// Of a type whose members change, only a use that sets some of them tells anything.
+	idle := s.Kind == code.Type && s.impact == bodyChanged && (from.test || call.Arguments == 0 && call.End == call.Line)
+	if !s.affectsCallers() || recursive || idle || from.change.shows(call.Line) {
 		return
 	}
 	if r.callers[s] == nil {

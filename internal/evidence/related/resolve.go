@@ -131,6 +131,8 @@ const (
 	// nameOnly counts only if nothing else is known by that name.
 	nameOnly
 	likely
+	// named is a receiver with the very name of the type, which beats one that resembles it.
+	named
 	certain
 )
 
@@ -148,7 +150,8 @@ func weigh(from *file, call code.Call, s *symbol) evidence {
 		return when(from.nearness(s.file) > unrelated, certain)
 	}
 	// A package or a namespace that passes on what one of its files declares.
-	viaPackage := slices.Contains(strings.Split(s.file.dir, "/"), call.Qualifier)
+	viaPackage := (importsNames(from.family) || distinctive(call.Name)) &&
+		s.file.under(func(directory string) bool { return directory == code.Fold(call.Qualifier) })
 	return when(viaPackage || strings.HasSuffix(s.Name, call.Qualifier+"."+s.Short), likely)
 }
 
@@ -176,16 +179,29 @@ func weighBare(from *file, call code.Call, s *symbol) evidence {
 	switch {
 	case near == sameFile:
 		return certain
-	case importsNames(from.family) && !from.imports()[code.Fold(call.Name)]:
-		return when(from.family == code.Rust && near > unrelated && distinctive(call.Name), nameOnly)
-	case near == imported:
-		return likely
 	case importsNames(from.family):
-		return when(near == nearby, nameOnly)
-	case from.dir == s.file.dir && code.Fold(call.Name) == s.file.module:
+		return weighImported(from, call, s.file)
+	case code.Fold(call.Name) == s.file.module && (near == imported || from.dir == s.file.dir):
 		return likely
+	case near == imported:
+		// Where functions are global, a short name may just as well be the standard library's.
+		return max(nameOnly, when(distinctive(call.Name), likely))
 	}
 	return when(distinctive(call.Name), nameOnly)
+}
+
+// weighImported follows the import of a name, which may well lead to a library instead.
+func weighImported(from *file, call code.Call, to *file) evidence {
+	origin := from.origin(call.Name)
+	switch {
+	case slices.Contains(origin, to.module):
+		return likely
+	case from.family == code.Rust:
+		// Globs and macros bring in names that no import spells out.
+		return when(from.nearness(to) > unrelated && distinctive(call.Name), nameOnly)
+	}
+	// A package may pass on what one of its files declares.
+	return when(len(origin) > 0 && to.under(func(directory string) bool { return directory == origin[len(origin)-1] }), nameOnly)
 }
 
 func weighMethod(from *file, call code.Call, s *symbol) evidence {
@@ -199,6 +215,8 @@ func weighMethod(from *file, call code.Call, s *symbol) evidence {
 		return certain
 	case near < imported && !from.mentions(s.Owner):
 		return none
+	case code.Fold(call.Qualifier) == code.Fold(s.Owner):
+		return named
 	case resembles(call.Qualifier, s.Owner):
 		return likely
 	}

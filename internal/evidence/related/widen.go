@@ -181,7 +181,7 @@ func (n *nesting) around(at, first int) string {
 	const maxLevels = 3
 	for ; n.read < at; n.read++ {
 		line := n.lines[n.read]
-		if strings.TrimSpace(line) == "" || isComment(line) {
+		if !isCode(line) {
 			continue
 		}
 		// YAML may put a list's dashes right under its key.

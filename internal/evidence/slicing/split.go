@@ -85,7 +85,9 @@ func (s splitter) split(hunk review.Hunk) []review.Hunk {
 	if len(pieces) == 0 {
 		return []review.Hunk{{}}
 	}
-	for _, excerpt := range hunk.Related {
+	// Each excerpt costs a search of the lines.
+	const maxExcerpts = 64
+	for _, excerpt := range hunk.Related[:min(len(hunk.Related), maxExcerpts)] {
 		piece := &pieces[max(0, slices.IndexFunc(pieces, concerns(excerpt)))]
 		if hunkTokens(*piece)+review.EstimateTokens(related.ExcerptBytes(excerpt)) <= s.room {
 			piece.Related = append(piece.Related, excerpt)

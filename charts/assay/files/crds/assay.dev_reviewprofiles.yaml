@@ -1,0 +1,518 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: reviewprofiles.assay.dev
+spec:
+  group: assay.dev
+  names:
+    categories:
+    - assay
+    kind: ReviewProfile
+    listKind: ReviewProfileList
+    plural: reviewprofiles
+    shortNames:
+    - rprof
+    singular: reviewprofile
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.models[0].model
+      name: Model
+      type: string
+    - jsonPath: .spec.budget.tokensPerRun
+      name: Budget
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ReviewProfile says how to review: with which models, within what budget, and
+          behind which gates. One model and nothing else is a complete profile. A run
+          pins its profile when it starts, so edits affect only later runs.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            default: {}
+            description: spec says how to review.
+            properties:
+              advisories:
+                description: |-
+                  advisories says where to look up the dependencies that a change adds. Unset,
+                  they are not looked up, and no package name leaves the cluster.
+                properties:
+                  api:
+                    description: |-
+                      api is the base URL of an OSV service, such as https://api.osv.dev. It is sent
+                      the names and versions of added packages.
+                    maxLength: 2048
+                    pattern: ^https?://[^/@ ]+(/[^ ]*)?$
+                    type: string
+                  database:
+                    description: |-
+                      database is the URL of a copy of OSV that holds ECOSYSTEM/all.zip. For
+                      `assay review` it may be a directory. No package name is sent.
+                    maxLength: 2048
+                    minLength: 1
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: set either api or database
+                  rule: has(self.api) != has(self.database)
+              budget:
+                default: {}
+                description: budget limits what a run may spend.
+                properties:
+                  tokensPerRun:
+                    default: 500000
+                    description: |-
+                      tokensPerRun is the most input and output tokens that one run may spend, across
+                      its Jobs, retries and restarts. Files that it leaves unread need a human.
+                    format: int64
+                    minimum: 1
+                    type: integer
+                type: object
+              evidence:
+                default: {}
+                description: evidence says what reviewers are given, and what they
+                  cannot do without.
+                properties:
+                  required:
+                    description: |-
+                      required lists sources without which the reviewer does not run. While one is
+                      missing, no token is spent and the change needs a human.
+                    items:
+                      enum:
+                      - rules
+                      - intent
+                      - conventions
+                      - context
+                      - dependencies
+                      type: string
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: set
+                  toolSteps:
+                    default: 4
+                    description: |-
+                      toolSteps is how many rounds of read-only tool calls a model may make before
+                      it must answer. 0 offers no tools.
+                    format: int32
+                    maximum: 32
+                    minimum: 0
+                    type: integer
+                type: object
+              gates:
+                default: {}
+                description: gates says where a run waits for a person.
+                properties:
+                  publish:
+                    description: publish, if true, holds a reviewed run until a person
+                      has read its findings.
+                    type: boolean
+                  spend:
+                    default: {}
+                    description: spend holds a run before any model is called.
+                    properties:
+                      aboveTokens:
+                        description: aboveTokens opens the gate when the estimate
+                          is higher. Unset, no estimate does.
+                        format: int64
+                        minimum: 1
+                        type: integer
+                      untrustedAuthors:
+                        default: true
+                        description: |-
+                          untrustedAuthors opens the gate for a pull request from a fork whose author
+                          cannot write to the repository.
+                        type: boolean
+                    type: object
+                  timeout:
+                    description: |-
+                      timeout fails a run that has waited this long at one gate. Unset, it waits
+                      without end.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of at least 1s, such as 30m or 72h
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(ms|s|m|h))+$')
+                        && duration(self) >= duration('1s')
+                  verdict:
+                    default: Wait
+                    description: |-
+                      verdict says what a verdict of NeedsHuman does: Wait for a decision, Fail the
+                      run, or Pass, which succeeds and keeps the verdict.
+                    enum:
+                    - Wait
+                    - Fail
+                    - Pass
+                    type: string
+                type: object
+              instructions:
+                description: instructions are added to the reviewer's prompt for every
+                  change.
+                maxLength: 8000
+                type: string
+              jobs:
+                default: {}
+                description: jobs says how tasks run.
+                properties:
+                  resources:
+                    description: |-
+                      resources are those of each task's container. Unset, it requests 50m of CPU and
+                      128Mi of memory, and is limited to 2Gi of memory.
+                    properties:
+                      claims:
+                        description: |-
+                          Claims lists the names of resources, defined in spec.resourceClaims,
+                          that are used by this container.
+
+                          This field depends on the
+                          DynamicResourceAllocation feature gate.
+
+                          This field is immutable. It can only be set for containers.
+                        items:
+                          description: ResourceClaim references one entry in PodSpec.ResourceClaims.
+                          properties:
+                            name:
+                              description: |-
+                                Name must match the name of one entry in pod.spec.resourceClaims of
+                                the Pod where this field is used. It makes that resource available
+                                inside a container.
+                              type: string
+                            request:
+                              description: |-
+                                Request is the name chosen for a request in the referenced claim.
+                                If empty, everything from the claim is made available, otherwise
+                                only the result of this request.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Limits describes the maximum amount of compute resources allowed.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Requests describes the minimum amount of compute resources required.
+                          If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
+                          otherwise to an implementation-defined value. Requests cannot exceed Limits.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                    type: object
+                  retries:
+                    default: 2
+                    description: |-
+                      retries is how often a task's pod may crash and be replaced. Evictions do not
+                      count. Answers that were paid for come from the reply cache.
+                    format: int32
+                    maximum: 10
+                    minimum: 0
+                    type: integer
+                  timeout:
+                    default: 20m
+                    description: timeout limits one task, with its retries.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of at least 1s, such as 90s or 20m
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(ms|s|m|h))+$')
+                        && duration(self) >= duration('1s')
+                type: object
+              models:
+                description: |-
+                  models are the language models that a run may call. The first one reviews.
+                  With none, only the checks run, and any change with files to read needs a human.
+                items:
+                  description: Model is a language model, and how to reach it.
+                  properties:
+                    caBundle:
+                      description: caBundle is PEM certificates to trust for url,
+                        beside the system's.
+                      maxLength: 32768
+                      type: string
+                    concurrency:
+                      default: 16
+                      description: concurrency is the most calls in flight to the
+                        endpoint, across all runs.
+                      format: int32
+                      maximum: 256
+                      minimum: 1
+                      type: integer
+                    contextTokens:
+                      description: |-
+                        contextTokens is the model's window. Set it for a small model, so that slices
+                        fit at the first try. Unset, a slice that overflows is split and sent again.
+                      format: int32
+                      minimum: 4096
+                      type: integer
+                    fallback:
+                      description: fallback names the entry to ask when this one is
+                        down or out of quota.
+                      maxLength: 63
+                      type: string
+                    maxOutputTokens:
+                      description: |-
+                        maxOutputTokens caps one answer, reasoning included. An answer that is cut
+                        short is asked for again with a higher cap or a smaller slice. Unset, it is
+                        8192, or a quarter of contextTokens if that is less.
+                      format: int32
+                      maximum: 128000
+                      minimum: 256
+                      type: integer
+                    model:
+                      description: model is the provider's name for the model.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    name:
+                      description: name identifies the entry within the profile.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    provider:
+                      description: |-
+                        provider is the API that the endpoint speaks. OpenAI stands for any compatible
+                        server, such as Azure, vLLM, llama.cpp, Ollama or OpenRouter.
+                      enum:
+                      - OpenAI
+                      - Anthropic
+                      type: string
+                    reasoningEffort:
+                      description: reasoningEffort is passed to a reasoning model.
+                        Unset, none is sent.
+                      enum:
+                      - none
+                      - minimal
+                      - low
+                      - medium
+                      - high
+                      - xhigh
+                      - max
+                      type: string
+                    secretRef:
+                      description: |-
+                        secretRef names a Secret with the key apiKey. Only the manager reads it.
+                        Unset, no key is sent.
+                      properties:
+                        name:
+                          description: name is the Secret's name.
+                          maxLength: 253
+                          minLength: 1
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    temperature:
+                      description: |-
+                        temperature is a decimal from 0 to 2, in quotes. Unset, none is sent, which
+                        reasoning models require.
+                      maxLength: 8
+                      pattern: ^([01](\.[0-9]+)?|2(\.0+)?)$
+                      type: string
+                    url:
+                      description: |-
+                        url is the base of the API, such as https://api.openai.com/v1 or
+                        https://api.anthropic.com. Unset, it is the provider's own.
+                      maxLength: 2048
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an http or https URL without credentials;
+                          put the key in secretRef
+                        rule: self.matches('^https?://[^/@ ]+(/[^ ]*)?$')
+                  required:
+                  - model
+                  - name
+                  - provider
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: a fallback must be the name of another entry in models
+                  rule: self.all(m, !has(m.fallback) || m.fallback != m.name && self.exists(o,
+                    o.name == m.fallback))
+              slices:
+                default: {}
+                description: slices says how a change is divided among Jobs.
+                properties:
+                  maxTokens:
+                    default: 24000
+                    description: |-
+                      maxTokens is the most tokens of diff and context in one slice. A model's
+                      contextTokens may lower it.
+                    format: int32
+                    maximum: 500000
+                    minimum: 256
+                    type: integer
+                  parallelism:
+                    default: 8
+                    description: parallelism is the most slices that one run reviews
+                      at once.
+                    format: int32
+                    maximum: 64
+                    minimum: 1
+                    type: integer
+                  refine:
+                    description: |-
+                      refine lets the model regroup a change of several slices, for one more call.
+                      A grouping that drops, repeats or invents a file is ignored.
+                    type: boolean
+                type: object
+              timeout:
+                default: 1h
+                description: |-
+                  timeout limits a run's working time. Time spent queued, suspended or at a gate
+                  does not count. When it passes, the files that are still unread are Failed.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration of at least 1s, such as 30m or 1h30m
+                  rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                    >= duration('1s')
+              verifier:
+                description: |-
+                  verifier chooses the model that checks each Critical and Warning in a fresh
+                  context. Unset, it is the first model.
+                properties:
+                  model:
+                    description: model is the name of an entry in models.
+                    maxLength: 63
+                    type: string
+                required:
+                - model
+                type: object
+            type: object
+            x-kubernetes-validations:
+            - message: verifier.model must be the name of an entry in models
+              rule: '!has(self.verifier) || has(self.models) && self.models.exists(m,
+                m.name == self.verifier.model)'
+          status:
+            default:
+              observedGeneration: -1
+            description: |-
+              status says whether runs can use the profile. The reasons of Ready are
+              Valid, InvalidProfile and SecretNotFound.
+            properties:
+              conditions:
+                description: conditions say whether the object is Ready and, if not,
+                  why.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: |-
+                  observedGeneration is the generation that the status describes. It is -1
+                  until the controller has seen the object.
+                format: int64
+                type: integer
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,1 @@
+{{- include "assay.files" (dict "root" . "folder" "policy") }}

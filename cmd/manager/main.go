@@ -1,0 +1,101 @@
+// Command manager runs Assay's controllers, its gateway and the API for workers.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/klog/v2"
+	"k8s.io/utils/clock"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/controller"
+	"assay.dev/assay/internal/gateway"
+	"assay.dev/assay/internal/ledger"
+	"assay.dev/assay/internal/store"
+	"assay.dev/assay/internal/workerapi"
+)
+
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=system,resources=leases,verbs=get;create;update
+// +kubebuilder:rbac:groups="",namespace=system,resources=events,verbs=create;patch
+
+func main() {
+	f := parseFlags()
+	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&f.logging)))
+	klog.SetLogger(ctrl.Log)
+	if err := run(ctrl.SetupSignalHandler(), f); err != nil {
+		ctrl.Log.Error(err, "The manager stopped")
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, f *flags) error {
+	if err := f.validate(); err != nil {
+		return err
+	}
+	mgr, err := newManager(f)
+	if err != nil {
+		return err
+	}
+	blobs, err := store.Open(f.storeDir, f.storeSize.Value())
+	if err != nil {
+		return err
+	}
+	// The manager's own client reads from a cache that has not started.
+	direct, err := client.New(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper()})
+	if err != nil {
+		return err
+	}
+	host := f.service + "." + f.namespace + ".svc"
+	certificate, err := workerapi.EnsureCertificate(ctx, direct, client.ObjectKey{Namespace: f.namespace, Name: f.service + "-tls"}, host)
+	if err != nil {
+		return err
+	}
+
+	books := ledger.New(mgr.GetClient(), mgr.GetAPIReader(), clock.RealClock{})
+	worker := controller.Worker{Image: f.workerImage, PullPolicy: corev1.PullPolicy(f.workerPullPolicy), ManagerURL: "https://" + host, ManagerCA: certificate.PEM}
+	api := workerapi.Handler(workerapi.API{
+		Client: mgr.GetClient(), Reader: mgr.GetAPIReader(), Ledger: books, Store: blobs, Gateway: gateway.New(blobs),
+		URL: worker.ManagerURL, CA: worker.ManagerCA,
+	})
+	err = errors.Join(
+		controller.Setup(ctx, mgr, controller.Options{
+			Ledger: books, Store: blobs, Worker: worker, Clock: clock.RealClock{}, MaxActiveRuns: f.maxActiveRuns, GracePeriod: f.gracePeriod,
+		}),
+		mgr.Add(&workerapi.Listener{Address: f.workerAPI, Certificate: certificate, Handler: api}),
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("ping", healthz.Ping),
+	)
+	if err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}
+
+func newManager(f *flags) (ctrl.Manager, error) {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	cache, err := controller.CacheOptions()
+	if err = errors.Join(err, v1alpha1.AddToScheme(scheme.Scheme)); err != nil {
+		return nil, err
+	}
+	return ctrl.NewManager(config, ctrl.Options{
+		Cache:                         cache,
+		Metrics:                       metricsserver.Options{BindAddress: f.metrics},
+		HealthProbeBindAddress:        f.healthProbes,
+		LeaderElection:                f.leaderElect,
+		LeaderElectionID:              f.service + ".assay.dev",
+		LeaderElectionNamespace:       f.namespace,
+		LeaderElectionReleaseOnCancel: true,
+	})
+}

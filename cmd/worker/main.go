@@ -1,0 +1,43 @@
+// Command worker runs one task of a review in a Job's pod.
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"assay.dev/assay/internal/task"
+	"assay.dev/assay/internal/worker"
+)
+
+// connectTimeout is short because a manager that was replaced leaves a dead address.
+const connectTimeout = 2 * time.Second
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	url, roots := os.Getenv(task.EnvManager), x509.NewCertPool()
+	if url == "" || !roots.AppendCertsFromPEM([]byte(os.Getenv(task.EnvManagerCA))) {
+		log.Error("The worker runs only in a Job that Assay's manager made; to review a change here, run `assay review`")
+		return task.ExitFatal
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	defer stop()
+	client := &http.Client{Transport: &http.Transport{
+		DialContext:     (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSClientConfig: &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS13},
+	}}
+	w := worker.Worker{
+		Manager: &worker.Manager{URL: url, HTTP: client, TokenPath: task.TokenPath},
+		WorkDir: task.WorkDir, CloneSecretDir: task.CloneSecretDir, Log: log,
+	}
+	return w.Run(ctx)
+}

@@ -1,0 +1,23 @@
+package checks
+
+import (
+	"context"
+
+	"assay.dev/assay/internal/checks/permissions"
+	"assay.dev/assay/internal/review"
+)
+
+// maxPermissionFindings bounds the findings about widened permissions.
+const maxPermissionFindings = 50
+
+func checkPermissions(_ context.Context, change *Change) (result, error) {
+	files := make([]permissions.File, len(change.Files))
+	for i, file := range change.Files {
+		files[i] = permissions.File{
+			Document: file.Document, RawBase: file.RawBase, RawHead: file.RawHead,
+			BaseMode: file.BaseMode, HeadMode: file.HeadMode, Auxiliary: isAuxiliary(file.Path),
+		}
+	}
+	findings, err := permissions.Widened(files)
+	return result{findings: bound(findings, maxPermissionFindings, func(review.Finding) string { return "" })}, err
+}

@@ -1,0 +1,157 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/checks/secrets"
+	"assay.dev/assay/internal/credential"
+	"assay.dev/assay/internal/forge"
+	"assay.dev/assay/internal/ledger"
+	"assay.dev/assay/internal/profile"
+	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/task"
+)
+
+// maxIntent bounds a pull request's text in the admission record, in characters.
+const maxIntent = 16_000
+
+// admit pins the run's profile, repository and pull request, once it has a place
+// among the active runs. Until then it creates nothing.
+func (p *pass) admit(ctx context.Context) error {
+	if p.run.Spec.Suspend {
+		p.queue.leave(client.ObjectKeyFromObject(p.run))
+		p.run.Status.Clocks.Wait = stopped(p.run.Status.Clocks.Wait, p.now)
+		p.progress(v1alpha1.PhasePending, reasonSuspended, messageSuspended)
+		return nil
+	}
+	admission, host, err := p.gather(ctx)
+	if err != nil {
+		return p.holdBack(err)
+	}
+	if !p.queue.enter(p.run) {
+		p.run.Status.Clocks.Wait = stopped(p.run.Status.Clocks.Wait, p.now)
+		p.progress(v1alpha1.PhasePending, reasonQueued, messageQueued)
+		return nil
+	}
+	if err := pinPullRequest(ctx, host, p.run.Spec.PullRequest, admission); err != nil {
+		if failure := review.AsFailure(err); !forge.Temporary(err) {
+			p.finish(&review.End{Reason: failure.Reason, Message: failure.Message})
+			return nil
+		}
+		return p.holdBack(review.AsFailure(err))
+	}
+	if err := p.book.Admit(ctx, admission); err != nil {
+		return p.holdBack(refusal(err))
+	}
+	p.run.Status.Clocks.Wait = v1alpha1.Stopwatch{}
+	return nil
+}
+
+// holdBack shows at once why the run cannot start, and fails it after the grace
+// period. The wait lets GitOps apply a run and what it names in any order.
+func (p *pass) holdBack(err error) error {
+	p.queue.leave(client.ObjectKeyFromObject(p.run))
+	failure, known := errors.AsType[*review.Failure](err)
+	switch {
+	case !known:
+		return err
+	case p.outOfGrace():
+		p.finish(&review.End{Reason: failure.Reason, Message: failure.Message})
+	default:
+		p.progress(v1alpha1.PhasePending, failure.Reason, failure.Message)
+	}
+	return nil
+}
+
+// outOfGrace runs the wait clock, and arranges to try again ever less often.
+func (p *pass) outOfGrace() bool {
+	clocks := &p.run.Status.Clocks
+	clocks.Wait = started(clocks.Wait, p.now)
+	waited := elapsed(clocks.Wait, p.now)
+	p.wakeIn(min(max(waited/8, time.Second), p.GracePeriod-waited))
+	return waited >= p.GracePeriod
+}
+
+// refusal names the API server's refusal to create an object, by a quota or a
+// policy, as a cause that users must see. Other errors pass.
+func refusal(err error) error {
+	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
+		return review.Fail(reasonCreateRefused, "%s", err)
+	}
+	return err
+}
+
+// gather reads and checks all that the run names. It returns the forge, if any.
+func (p *pass) gather(ctx context.Context) (*ledger.Admission, forge.Forge, error) {
+	spec := &p.run.Spec
+	admission := &ledger.Admission{Change: task.Change{URL: spec.URL, Base: spec.Base, Head: spec.Head, Rigor: review.Rigor(spec.Rigor)}}
+	vault := credential.Secrets{Reader: p.reader, Namespace: p.run.Namespace}
+	var host forge.Forge
+	if spec.Repository != "" {
+		var repository v1alpha1.ReviewRepository
+		err := get(ctx, p.client, p.run.Namespace, spec.Repository, &repository)
+		if err == nil {
+			host, err = openRepository(ctx, vault, &repository.Spec)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		admission.Repository = repository.Spec
+		admission.Change.URL, admission.Change.CABundle, admission.Change.Proxy = repository.Spec.URL, repository.Spec.CABundle, repository.Spec.Proxy
+	}
+	if spec.PullRequest != 0 && host == nil {
+		return nil, nil, review.Fail(reasonInvalidRepository, "ReviewRepository %q needs spec.forge to look up a pull request", spec.Repository)
+	}
+
+	admission.ProfileName = cmp.Or(spec.Profile, admission.Repository.Profile, v1alpha1.DefaultProfile)
+	var found v1alpha1.ReviewProfile
+	if err := get(ctx, p.client, p.run.Namespace, admission.ProfileName, &found); err != nil {
+		return nil, nil, err
+	}
+	if _, err := vault.Endpoints(ctx, &found.Spec); err != nil {
+		return nil, nil, err
+	}
+	admission.Profile = found.Spec
+	var err error
+	admission.Settings, _, err = profile.Resolve(&found.Spec)
+	return admission, host, err
+}
+
+// get reads a profile or a repository, and names the one that is missing.
+func get(ctx context.Context, c client.Client, namespace, name string, into client.Object) error {
+	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into)
+	if !apierrors.IsNotFound(err) {
+		return err
+	}
+	kind, reason := "ReviewProfile", reasonProfileNotFound
+	if _, ok := into.(*v1alpha1.ReviewRepository); ok {
+		kind, reason = "ReviewRepository", reasonRepositoryNotFound
+	}
+	return review.Fail(reason, "%s %q does not exist in namespace %s; create it", kind, name, namespace)
+}
+
+func pinPullRequest(ctx context.Context, host forge.Forge, number int64, admission *ledger.Admission) error {
+	if number == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, forgeTimeout)
+	defer cancel()
+	pull, err := host.PullRequest(ctx, number)
+	if err != nil {
+		return err
+	}
+	change := &admission.Change
+	change.Base = cmp.Or(pull.BaseSHA, "refs/heads/"+pull.BaseRef)
+	change.Head, change.HeadRef = pull.HeadSHA, pull.HeadRef
+	change.Intent = review.Clip(secrets.Mask(strings.TrimSpace(pull.Title+"\n\n"+pull.Body)), maxIntent)
+	admission.Untrusted = pull.Untrusted
+	return nil
+}

@@ -1,0 +1,138 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+
+	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/gateway"
+	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/task"
+)
+
+// Admission is a run's first record: all that it pinned when it left the queue.
+type Admission struct {
+	ProfileName string                     `json:"profileName"`
+	Profile     v1alpha1.ReviewProfileSpec `json:"profile"`
+	Settings    review.Settings            `json:"settings"`
+	// Repository is the zero value for a run that names a URL.
+	Repository v1alpha1.ReviewRepositorySpec `json:"repository,omitzero"`
+	Change     task.Change                   `json:"change"`
+	Untrusted  bool                          `json:"untrusted,omitempty"`
+}
+
+// Book is one run's part of the ledger. It is safe for concurrent use.
+type Book struct {
+	// Account is the run's budget at the gateway.
+	Account *gateway.Account
+
+	ledger *Ledger
+	// run holds only the identity of the run.
+	run *v1alpha1.ReviewRun
+
+	mu        sync.Mutex
+	admission *Admission
+	records   map[string]review.Record
+	started   map[string]time.Time
+	spent     map[string]review.Usage
+}
+
+func newBook(l *Ledger, run *v1alpha1.ReviewRun) *Book {
+	b := &Book{
+		ledger:  l,
+		run:     &v1alpha1.ReviewRun{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: run.Name, UID: run.UID}},
+		records: map[string]review.Record{},
+		started: map[string]time.Time{},
+		spent:   map[string]review.Usage{},
+	}
+	b.Account = gateway.NewAccount(bank{b})
+	return b
+}
+
+// Admission returns what the run pinned, or nil if it has not been admitted.
+func (b *Book) Admission() *Admission {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.admission
+}
+
+// State returns what the records say of an admitted run.
+func (b *Book) State() *review.State {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return &review.State{Settings: b.admission.Settings, Untrusted: b.admission.Untrusted, Records: maps.Clone(b.records)}
+}
+
+// Admit records the admission, unless the run has one.
+func (b *Book) Admit(ctx context.Context, admission *Admission) error {
+	return b.save(ctx, &entry{Admission: admission})
+}
+
+// Commit records a task's output with its time and cost, unless the task has a record.
+func (b *Book) Commit(ctx context.Context, name string, output review.Output) error {
+	b.mu.Lock()
+	record := review.Record{Task: name, Output: output, Started: b.started[name], Finished: b.ledger.clock.Now(), Usage: b.spent[name]}
+	b.mu.Unlock()
+	if err := b.save(ctx, &entry{Record: &record}); err != nil {
+		return err
+	}
+	b.Wake(ctx)
+	return nil
+}
+
+// Wake asks the controller to look at the run.
+func (b *Book) Wake(ctx context.Context) {
+	select {
+	case b.ledger.changes <- event.GenericEvent{Object: b.run}:
+	case <-ctx.Done():
+	}
+}
+
+// Start notes when a task began, unless that is known.
+func (b *Book) Start(name string, at time.Time) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if _, known := b.started[name]; !known {
+		b.started[name] = at
+	}
+}
+
+// Charge adds to what a task has cost.
+func (b *Book) Charge(name string, usage review.Usage) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.spent[name] = b.spent[name].Plus(usage)
+}
+
+// Spent returns what each task has cost so far, finished or not.
+func (b *Book) Spent() map[string]review.Usage {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return maps.Clone(b.spent)
+}
+
+func (b *Book) save(ctx context.Context, e *entry) error {
+	stored, err := b.create(ctx, e)
+	if err != nil {
+		return fmt.Errorf("saving the record of %s: %w", e.name(), err)
+	}
+	b.remember(stored)
+	return nil
+}
+
+func (b *Book) remember(e *entry) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if e.Admission != nil {
+		b.admission = e.Admission
+		return
+	}
+	b.records[e.Record.Task] = *e.Record
+	b.spent[e.Record.Task] = e.Record.Usage
+}

@@ -1,0 +1,91 @@
+// Package worker runs one task in a pod: it asks the manager what to do, does
+// it, and hands in the output.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+
+	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/reviewer"
+	"assay.dev/assay/internal/task"
+)
+
+// Worker is a task's surroundings.
+type Worker struct {
+	Manager *Manager
+	// WorkDir is scratch space, and CloneSecretDir holds the clone credential, if any.
+	WorkDir, CloneSecretDir string
+	Log                     *slog.Logger
+}
+
+// Run does the task and returns the pod's exit code.
+func (w *Worker) Run(ctx context.Context) int {
+	err := w.run(ctx)
+	switch {
+	case err == nil:
+		return task.ExitDone
+	case errors.Is(err, errUnwanted):
+		w.Log.InfoContext(ctx, "Stopping", "cause", err)
+		return task.ExitDone
+	}
+	w.Log.ErrorContext(ctx, "The task failed", "cause", err)
+	if errors.Is(err, errRefused) {
+		return task.ExitFatal
+	}
+	return task.ExitRetry
+}
+
+func (w *Worker) run(ctx context.Context) error {
+	var spec task.Spec
+	if err := w.Manager.get(ctx, task.PathSpec, &spec); err != nil {
+		return err
+	}
+	w.Log.InfoContext(ctx, "Starting", "task", spec.Name)
+	var err error
+	switch {
+	case spec.Version != task.Version:
+		err = review.Fail(review.TaskFailed, "the manager speaks task format %d and the worker format %d; give both the same image", spec.Version, task.Version)
+	case spec.Kind == review.KindPrepare:
+		err = w.prepare(ctx, spec)
+	default:
+		err = w.review(ctx, spec)
+	}
+	// A failure with a known cause is the task's output; another attempt would not help.
+	if _, final := errors.AsType[*review.Failure](err); final && ctx.Err() == nil {
+		return w.handIn(ctx, review.Output{Failure: review.AsFailure(err)})
+	}
+	return err
+}
+
+func (w *Worker) review(ctx context.Context, spec task.Spec) error {
+	in := reviewer.Inputs{Model: w.Manager, Snapshot: sync.OnceValues(func() (snapshot task.Snapshot, err error) {
+		err = w.Manager.get(ctx, task.PathSnapshot, &snapshot)
+		return snapshot, err
+	})}
+	if spec.Kind == review.KindReview {
+		if err := w.Manager.get(ctx, task.PathEvidence, &in.Evidence); err != nil {
+			return err
+		}
+	}
+	output, err := reviewer.Run(ctx, spec, in)
+	if err != nil {
+		return err
+	}
+	return w.handIn(ctx, output)
+}
+
+func (w *Worker) handIn(ctx context.Context, output review.Output) error {
+	if err := w.Manager.post(ctx, task.PathOutput, output, nil); err != nil {
+		return fmt.Errorf("handing in the output: %w", err)
+	}
+	if cause := output.Cause(); cause != nil {
+		w.Log.WarnContext(ctx, "Recorded a failure", "reason", cause.Reason, "cause", cause.Message)
+	} else {
+		w.Log.InfoContext(ctx, "Recorded the output")
+	}
+	return nil
+}

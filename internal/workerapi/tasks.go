@@ -1,0 +1,79 @@
+package workerapi
+
+import (
+	"net/http"
+	"strings"
+	"sync"
+
+	"assay.dev/assay/internal/model"
+	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/task"
+)
+
+func (c *call) getSpec() error {
+	spec := task.Spec{Version: task.Version, Task: c.task, Settings: c.state.Settings}
+	switch c.task.Kind {
+	case review.KindPrepare:
+		spec.Change = c.book.Admission().Change
+		if c.relayed() {
+			spec.Change.URL, spec.Change.CABundle, spec.Change.Proxy = c.URL+task.PathGit, c.CA, ""
+		}
+		if spec.Recorded = c.state.Plan(); spec.Recorded != nil {
+			spec.Change.Base, spec.Change.Head = spec.Recorded.Commits.Base, spec.Recorded.Commits.Head
+		}
+	case review.KindGroup:
+		spec.Slices = c.state.Slices()
+	case review.KindReview:
+	}
+	return c.reply(spec)
+}
+
+// complete passes a request to the gateway, with keys that the pod never sees.
+func (c *call) complete() error {
+	var request model.Request
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	ctx := c.request.Context()
+	endpoints, err := c.secrets().Endpoints(ctx, &c.book.Admission().Profile)
+	if err != nil {
+		return err
+	}
+	session := c.Gateway.Session(c.run.Namespace, endpoints, c.book.Account)
+	reply, err := session.Complete(ctx, request)
+	c.book.Charge(c.task.Name, session.Usage())
+	if err != nil {
+		return err
+	}
+	return c.reply(reply)
+}
+
+// postOutput checks an output, quotes included, and acknowledges it once it is recorded.
+func (c *call) postOutput() error {
+	if c.recorded() {
+		return nil
+	}
+	var output review.Output
+	if err := c.decode(&output); err != nil {
+		return err
+	}
+	var evidence task.Evidence
+	if output.Result != nil && len(output.Result.Findings) > 0 {
+		var err error
+		if evidence, err = c.evidence(); err != nil {
+			return err
+		}
+	}
+	accepted, err := c.state.Accept(c.task, output, evidence.Documents, evidence.ReadHead(sync.OnceValues(c.snapshot)))
+	if err != nil {
+		return refuse(http.StatusBadRequest, "the output was refused: %s", err)
+	}
+	if failure := accepted.Failure; failure != nil && c.relayed() {
+		accepted.Failure = review.Fail(failure.Reason, "%s", strings.ReplaceAll(failure.Message, c.URL+task.PathGit, c.book.Admission().Change.URL))
+	}
+	if plan := accepted.Plan; plan != nil && plan.Reusable() {
+		// Without the cached plan, the next run of this change merely prepares it again.
+		_ = c.Store.PutJSON(c.run.Namespace, task.PlanKey(plan.Key), plan)
+	}
+	return c.book.Commit(c.request.Context(), c.task.Name, accepted)
+}

@@ -1,0 +1,71 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/rand"
+	"io"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/test/e2e/harness"
+)
+
+var _ = Describe("An added secret", func() {
+	It("blocks the change, and appears in no resource, record, log or prompt", func(ctx SpecContext) {
+		token := "ghp_" + (rand.Text() + strings.ToLower(rand.Text()))[8:44]
+		p := newProject(ctx, holdReviews)
+		p.configure(ctx)
+		r := p.review(ctx, harness.Files{"cart/client.go": "package cart\n\nconst upstreamToken = \"" + token + "\"\n"})
+
+		p.awaitCalls(ctx, 1)
+		during := p.exposed(ctx)
+		p.model.Release("reviews")
+		r.await(ctx, end(v1alpha1.PhaseFailed, "Blocked"))
+
+		Expect(r.findings(ctx)).To(ConsistOf(And(HaveField("Spec.Source", "secrets"), HaveField("Spec.StartLine", int32(3)))))
+		after := p.exposed(ctx)
+		for _, place := range []string{"resources", "records", "prompts"} {
+			Expect(after[place]).To(ContainSubstring("upstreamToken"), "the %s should show the masked line, or the search proves nothing", place)
+		}
+		expectNone(during, token[4:], p.modelKey)
+		expectNone(after, token[4:], p.modelKey)
+	})
+})
+
+// exposed gathers, by place, all that a viewer of the namespace, a log collector or the model's provider can read.
+func (p *project) exposed(ctx SpecContext) map[string]string {
+	GinkgoHelper()
+	places := map[string]string{
+		"resources":     must(harness.Run(ctx, "kubectl", "get", "assay,jobs,pods,configmaps,events", "--namespace", p.namespace, "--output=json")),
+		"workers' logs": must(cluster.Logs(ctx, client.InNamespace(p.namespace))),
+		"manager's log": must(cluster.Logs(ctx, client.InNamespace(harness.ManagerNamespace), harness.ManagerLabels)),
+	}
+	var records corev1.ConfigMapList
+	Expect(cluster.List(ctx, &records, client.InNamespace(p.namespace))).To(Succeed())
+	for _, record := range records.Items {
+		for _, compressed := range record.BinaryData {
+			places["records"] += string(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(compressed))))))
+		}
+	}
+	for _, request := range p.model.Requests() {
+		places["prompts"] += request.Body
+	}
+	return places
+}
+
+func expectNone(places map[string]string, secrets ...string) {
+	GinkgoHelper()
+	for place, text := range places {
+		for _, secret := range secrets {
+			Expect(text).NotTo(ContainSubstring(secret), "a secret is in the %s", place)
+		}
+	}
+}

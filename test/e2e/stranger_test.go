@@ -1,0 +1,41 @@
+//go:build e2e
+
+package e2e
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"assay.dev/assay/api/v1alpha1"
+)
+
+var _ = Describe("A pod that is not of Assay's Jobs", func() {
+	It("is refused by the manager, though it runs the worker with a token for it", func(ctx SpecContext) {
+		p := newProject(ctx, holdReviews)
+		p.configure(ctx)
+		editor := p.user(ctx, "editor", "edit")
+		r := p.review(ctx, cleanChange)
+		p.awaitCalls(ctx, 1)
+		template := r.jobs(ctx, "review")[0].Spec.Template
+		stranger := &corev1.Pod{ObjectMeta: p.meta("stranger"), Spec: template.Spec}
+		stranger.Annotations, stranger.Labels = template.Annotations, template.Labels
+
+		By("copying a Job's pod whole")
+		Expect(editor.Create(ctx, stranger.DeepCopy())).To(beForbidden("only Assay may set the label"))
+
+		By("copying all but the guarded label")
+		delete(stranger.Labels, v1alpha1.LabelRunUID)
+		Expect(editor.Create(ctx, stranger)).To(Succeed())
+		Eventually(ctx, func() (corev1.PodPhase, error) {
+			err := cluster.Get(ctx, client.ObjectKeyFromObject(stranger), stranger)
+			return stranger.Status.Phase, err
+		}).Should(Equal(corev1.PodFailed))
+		Expect(stranger.Status.ContainerStatuses[0].State.Terminated.Message).To(ContainSubstring("REFUSAL"))
+		Expect(p.model.Requests()).To(HaveLen(1))
+
+		p.model.Release("reviews")
+		r.await(ctx, mergeReady())
+	})
+})
