@@ -11,6 +11,8 @@ const (
 	StateResolved  FindingState = "Resolved"
 	StateDismissed FindingState = "Dismissed"
 	StateRefuted   FindingState = "Refuted"
+	// StateFixed is a finding of an earlier run whose code changed and was reviewed again.
+	StateFixed FindingState = "Fixed"
 )
 
 // Judged is a finding with its present state.

@@ -88,6 +88,9 @@ type Finding struct {
 	Blocking     bool          `json:"blocking,omitempty"`
 	Trigger      Trigger       `json:"trigger,omitempty"`
 	Verification *Verification `json:"verification,omitempty"`
+	// Stale is true for a finding of an earlier run whose quote has no sure place
+	// any more. Its lines are then 0.
+	Stale bool `json:"stale,omitempty"`
 }
 
 // Refuted reports whether the verifier proved the finding wrong.
