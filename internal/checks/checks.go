@@ -31,6 +31,9 @@ var builtIn = []check{
 	{source: "schema", tier: review.Deterministic, run: checkSchemas},
 	{source: "rules", tier: review.Deterministic, run: checkRules},
 	{source: "secrets", tier: review.Heuristic, run: checkSecrets},
+	{source: "triggers", tier: review.Heuristic, run: checkTriggers},
+	{source: "permissions", tier: review.Heuristic, run: checkPermissions},
+	{source: sourceDependencies, tier: review.Heuristic, run: checkDependencies},
 }
 
 // Run runs every check. A check that breaks is a Source with Fault, so that its
