@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"assay.dev/assay/test/e2e/harness"
+	"assay.dev/assay/test/scenario"
 )
 
 var _ = Describe("The chart", func() {
@@ -26,11 +27,11 @@ var _ = Describe("The chart", func() {
 			"assay-viewer": viewing, "view": viewing, "assay-editor": editing, "edit": editing, "admin": editing, "assay-approver": approving,
 		} {
 			user := "has-" + role
-			p.user(ctx, user, role)
-			refused := func(action string) bool { return !p.may(ctx, user, action) }
+			p.User(ctx, user, role)
+			refused := func(action string) bool { return !p.May(ctx, user, action) }
 			Expect(slices.DeleteFunc(slices.Clone(actions), refused)).To(ConsistOf(rights), role)
 		}
-		Expect(p.may(ctx, "system:serviceaccount:"+harness.ManagerNamespace+":assay-manager", "approve reviewruns")).To(BeFalse())
+		Expect(p.May(ctx, "system:serviceaccount:"+harness.ManagerNamespace+":assay-manager", "approve reviewruns")).To(BeFalse())
 	})
 
 	It("accepts the samples", func(ctx SpecContext) {
@@ -39,18 +40,18 @@ var _ = Describe("The chart", func() {
 	})
 
 	It("keeps reviews when uninstalled, and takes them up again with a standby and an arbitrary UID", func(ctx SpecContext) {
-		p := newProject(ctx, reportBug)
-		p.configure(ctx)
-		waiting := p.review(ctx, buggyChange)
-		waiting.await(ctx, openGate("verdict"))
+		p := newProject(ctx, scenario.ReportBug)
+		p.Configure(ctx)
+		waiting := p.Review(ctx, scenario.BuggyChange)
+		waiting.Await(ctx, scenario.OpenGate("verdict"))
 		DeferCleanup(func(ctx SpecContext) { Expect(cluster.Install(ctx)).To(Succeed()) })
 
 		Expect(cluster.Uninstall(ctx)).To(Succeed())
-		Expect(waiting.findings(ctx)).To(HaveLen(1))
+		Expect(waiting.Findings(ctx)).To(HaveLen(1))
 		Expect(cluster.Install(ctx, "replicas=2", "podSecurityContext.runAsUser=1000680000")).To(Succeed())
 
-		Expect(dismiss(ctx, p.user(ctx, "approver", "assay-approver"), waiting.findings(ctx)[0], "approver")).To(Succeed())
-		waiting.await(ctx, mergeReady())
-		p.review(ctx, cleanChange).await(ctx, mergeReady())
+		Expect(scenario.Dismiss(ctx, p.User(ctx, "approver", "assay-approver"), waiting.Findings(ctx)[0], "approver")).To(Succeed())
+		waiting.Await(ctx, scenario.MergeReady())
+		p.Review(ctx, scenario.CleanChange).Await(ctx, scenario.MergeReady())
 	})
 })

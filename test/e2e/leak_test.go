@@ -16,46 +16,47 @@ import (
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/test/e2e/harness"
+	"assay.dev/assay/test/scenario"
 )
 
 var _ = Describe("An added secret", func() {
 	It("blocks the change, and appears in no resource, record, log or prompt", func(ctx SpecContext) {
 		token := "ghp_" + (rand.Text() + strings.ToLower(rand.Text()))[8:44]
-		p := newProject(ctx, holdReviews)
-		p.configure(ctx)
-		r := p.review(ctx, harness.Files{"cart/client.go": "package cart\n\nconst upstreamToken = \"" + token + "\"\n"})
+		p := newProject(ctx, scenario.HoldReviews)
+		p.Configure(ctx)
+		r := p.Review(ctx, harness.Files{"cart/client.go": "package cart\n\nconst upstreamToken = \"" + token + "\"\n"})
 
-		p.awaitCalls(ctx, 1)
-		during := p.exposed(ctx)
-		p.model.Release("reviews")
-		r.await(ctx, end(v1alpha1.PhaseFailed, "Blocked"))
+		p.AwaitCalls(ctx, 1)
+		during := exposed(ctx, p)
+		p.Model.Release("reviews")
+		r.Await(ctx, scenario.In(v1alpha1.PhaseFailed, "Blocked"))
 
-		Expect(r.findings(ctx)).To(ConsistOf(And(HaveField("Spec.Source", "secrets"), HaveField("Spec.StartLine", int32(3)))))
-		after := p.exposed(ctx)
+		Expect(r.Findings(ctx)).To(ConsistOf(And(HaveField("Spec.Source", "secrets"), HaveField("Spec.StartLine", int32(3)))))
+		after := exposed(ctx, p)
 		for _, place := range []string{"resources", "records", "prompts"} {
 			Expect(after[place]).To(ContainSubstring("upstreamToken"), "the %s should show the masked line, or the search proves nothing", place)
 		}
-		expectNone(during, token[4:], p.modelKey)
-		expectNone(after, token[4:], p.modelKey)
+		expectNone(during, token[4:], p.ModelKey)
+		expectNone(after, token[4:], p.ModelKey)
 	})
 })
 
 // exposed gathers, by place, all that a viewer of the namespace, a log collector or the model's provider can read.
-func (p *project) exposed(ctx SpecContext) map[string]string {
+func exposed(ctx SpecContext, p *scenario.Project) map[string]string {
 	GinkgoHelper()
 	places := map[string]string{
-		"resources":     must(harness.Run(ctx, "kubectl", "get", "assay,jobs,pods,configmaps,events", "--namespace", p.namespace, "--output=json")),
-		"workers' logs": must(cluster.Logs(ctx, client.InNamespace(p.namespace))),
-		"manager's log": must(cluster.Logs(ctx, client.InNamespace(harness.ManagerNamespace), harness.ManagerLabels)),
+		"resources":     scenario.Must(harness.Run(ctx, "kubectl", "get", "assay,jobs,pods,configmaps,events", "--namespace", p.Namespace, "--output=json")),
+		"workers' logs": scenario.Must(cluster.Logs(ctx, client.InNamespace(p.Namespace))),
+		"manager's log": scenario.Must(cluster.Logs(ctx, client.InNamespace(harness.ManagerNamespace), harness.ManagerLabels)),
 	}
 	var records corev1.ConfigMapList
-	Expect(cluster.List(ctx, &records, client.InNamespace(p.namespace))).To(Succeed())
+	Expect(cluster.List(ctx, &records, client.InNamespace(p.Namespace))).To(Succeed())
 	for _, record := range records.Items {
 		for _, compressed := range record.BinaryData {
-			places["records"] += string(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(compressed))))))
+			places["records"] += string(scenario.Must(io.ReadAll(scenario.Must(gzip.NewReader(bytes.NewReader(compressed))))))
 		}
 	}
-	for _, request := range p.model.Requests() {
+	for _, request := range p.Model.Requests() {
 		places["prompts"] += request.Body
 	}
 	return places

@@ -8,55 +8,56 @@ import (
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/test/e2e/harness"
+	"assay.dev/assay/test/scenario"
 )
 
 var _ = Describe("A mistake shows its cause in kubectl get", func() {
 	var (
-		p    *project
+		p    *scenario.Project
 		spec v1alpha1.ReviewRunSpec
 	)
 	BeforeEach(func(ctx SpecContext) {
 		p = newProject(ctx)
-		spec = byURL(propose(ctx, harness.Public, cleanChange))
+		spec = byURL(propose(ctx, harness.Public, scenario.CleanChange))
 	})
 	expectFailure := func(ctx SpecContext, reason, detail string) {
 		GinkgoHelper()
-		r := p.apply(ctx, spec)
-		r.await(ctx, end(v1alpha1.PhaseFailed, reason))
+		r := p.Apply(ctx, spec)
+		r.Await(ctx, scenario.In(v1alpha1.PhaseFailed, reason))
 		Expect(r.Status.Verdict).To(BeEmpty())
-		row := must(harness.Run(ctx, "kubectl", "get", "reviewruns", "--namespace", p.namespace, "--no-headers"))
+		row := scenario.Must(harness.Run(ctx, "kubectl", "get", "reviewruns", "--namespace", p.Namespace, "--no-headers"))
 		GinkgoWriter.Println(row)
 		Expect(row).To(And(ContainSubstring(reason), ContainSubstring(detail)))
 	}
 
 	It("for a wrong ref", func(ctx SpecContext) {
-		p.configure(ctx)
+		p.Configure(ctx)
 		spec.Head = "no-such-branch"
 		expectFailure(ctx, "RefNotFound", "no-such-branch")
 	})
 
 	It("for a wrong URL", func(ctx SpecContext) {
-		p.configure(ctx)
+		p.Configure(ctx)
 		spec.URL = gitea.URL + "/" + harness.GiteaUser + "/no-such-repository.git"
 		expectFailure(ctx, "RepositoryUnreachable", "no-such-repository")
 	})
 
 	It("for a wrong model name", func(ctx SpecContext) {
-		p.configure(ctx, func(profile *v1alpha1.ReviewProfileSpec) { profile.Models[0].Model = "no-such-model" })
+		p.Configure(ctx, func(profile *v1alpha1.ReviewProfileSpec) { profile.Models[0].Model = "no-such-model" })
 		expectFailure(ctx, "ModelNotFound", "no-such-model")
 	})
 
 	It("for a wrong model key", func(ctx SpecContext) {
-		wrong := p.secret(ctx, map[string]string{"apiKey": randomName()})
-		p.configure(ctx, func(profile *v1alpha1.ReviewProfileSpec) { profile.Models[0].SecretRef = wrong })
+		wrong := p.Secret(ctx, map[string]string{"apiKey": scenario.RandomName()})
+		p.Configure(ctx, func(profile *v1alpha1.ReviewProfileSpec) { profile.Models[0].SecretRef = wrong })
 		expectFailure(ctx, "ModelKeyRefused", "key")
 	})
 
 	It("for a missing profile, and the run starts once it is there", func(ctx SpecContext) {
-		r := p.apply(ctx, spec)
-		r.await(ctx, end(v1alpha1.PhasePending, "ProfileNotFound"))
+		r := p.Apply(ctx, spec)
+		r.Await(ctx, scenario.In(v1alpha1.PhasePending, "ProfileNotFound"))
 
-		p.configure(ctx)
-		r.await(ctx, mergeReady())
+		p.Configure(ctx)
+		r.Await(ctx, scenario.MergeReady())
 	})
 })

@@ -13,6 +13,7 @@ import (
 
 	"assay.dev/assay/test/e2e/harness"
 	"assay.dev/assay/test/fakemodel"
+	"assay.dev/assay/test/scenario"
 )
 
 // commonFinding is what a ReviewFinding's spec and the command's JSON both say.
@@ -26,29 +27,29 @@ type commonFinding struct {
 var _ = Describe("assay review", func() {
 	It("gives the cluster's findings and verdict for the same change and replies", func(ctx SpecContext) {
 		nitpick := fakemodel.Rule{When: "func Empty", Report: &fakemodel.Finding{Title: "Say what it does", Severity: "Nitpick", Category: "Documentation"}}
-		p := newProject(ctx, reportBug, reportFalseAlarm, refuteFalseAlarm, nitpick)
-		p.configure(ctx)
+		p := newProject(ctx, scenario.ReportBug, scenario.ReportFalseAlarm, scenario.RefuteFalseAlarm, nitpick)
+		p.Configure(ctx)
 		change := harness.Files{"db/migrations/002_drop_orders.sql": "DROP TABLE orders;\n"}
-		for _, files := range []harness.Files{cleanChange, buggyChange, guardedChange} {
+		for _, files := range []harness.Files{scenario.CleanChange, scenario.BuggyChange, scenario.GuardedChange} {
 			maps.Copy(change, files)
 		}
 		repository := propose(ctx, harness.Public, change)
-		r := p.apply(ctx, byURL(repository))
-		r.await(ctx, openGate("verdict"))
+		r := p.Apply(ctx, byURL(repository))
+		r.Await(ctx, scenario.OpenGate("verdict"))
 		var specs []any
-		for _, finding := range r.findings(ctx) {
+		for _, finding := range r.Findings(ctx) {
 			specs = append(specs, finding.Spec)
 		}
 		var inCluster []commonFinding
-		Expect(json.Unmarshal(must(json.Marshal(specs)), &inCluster)).To(Succeed())
+		Expect(json.Unmarshal(scenario.Must(json.Marshal(specs)), &inCluster)).To(Succeed())
 		Expect(inCluster).To(HaveLen(4), "a bug, a false alarm, a nitpick and the migration")
 
 		home := GinkgoT().TempDir()
-		Expect(harness.Command(ctx, home, "git", "clone", "--quiet", "--branch", branch, repository.CloneURL, "shop").Run()).To(Succeed())
+		Expect(harness.Command(ctx, home, "git", "clone", "--quiet", "--branch", scenario.Branch, repository.CloneURL, "shop").Run()).To(Succeed())
 		command := harness.Command(ctx, home, filepath.Join(cluster.Root, "bin", "assay"), "review", "shop",
-			"--base", "origin/main", "--head", "HEAD", "--model", "openai/"+modelName, "--model-url", p.modelURL, "-o", "json")
-		command.Env = append(command.Env, "OPENAI_API_KEY="+p.modelKey)
-		session := must(gexec.Start(command, nil, GinkgoWriter))
+			"--base", "origin/main", "--head", "HEAD", "--model", "openai/"+scenario.ModelName, "--model-url", p.ModelURL, "-o", "json")
+		command.Env = append(command.Env, "OPENAI_API_KEY="+p.ModelKey)
+		session := scenario.Must(gexec.Start(command, nil, GinkgoWriter))
 		Eventually(ctx, session).Should(gexec.Exit(3))
 
 		var local struct {

@@ -9,21 +9,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/test/scenario"
 )
 
 var _ = Describe("A pod that is not of Assay's Jobs", func() {
 	It("is refused by the manager, though it runs the worker with a token for it", func(ctx SpecContext) {
-		p := newProject(ctx, holdReviews)
-		p.configure(ctx)
-		editor := p.user(ctx, "editor", "edit")
-		r := p.review(ctx, cleanChange)
-		p.awaitCalls(ctx, 1)
-		template := r.jobs(ctx, "review")[0].Spec.Template
-		stranger := &corev1.Pod{ObjectMeta: p.meta("stranger"), Spec: template.Spec}
+		p := newProject(ctx, scenario.HoldReviews)
+		p.Configure(ctx)
+		editor := p.User(ctx, "editor", "edit")
+		r := p.Review(ctx, scenario.CleanChange)
+		p.AwaitCalls(ctx, 1)
+		template := r.Jobs(ctx, "review")[0].Spec.Template
+		stranger := &corev1.Pod{ObjectMeta: p.Meta("stranger"), Spec: template.Spec}
 		stranger.Annotations, stranger.Labels = template.Annotations, template.Labels
 
 		By("copying a Job's pod whole")
-		Expect(editor.Create(ctx, stranger.DeepCopy())).To(beForbidden("only Assay may set the label"))
+		Expect(editor.Create(ctx, stranger.DeepCopy())).To(scenario.BeForbidden("only Assay may set the label"))
 
 		By("copying all but the guarded label")
 		delete(stranger.Labels, v1alpha1.LabelRunUID)
@@ -32,10 +33,10 @@ var _ = Describe("A pod that is not of Assay's Jobs", func() {
 			err := cluster.Get(ctx, client.ObjectKeyFromObject(stranger), stranger)
 			return stranger.Status.Phase, err
 		}).Should(Equal(corev1.PodFailed))
-		Expect(stranger.Status.ContainerStatuses[0].State.Terminated.Message).To(ContainSubstring("REFUSAL"))
-		Expect(p.model.Requests()).To(HaveLen(1))
+		Expect(stranger.Status.ContainerStatuses[0].State.Terminated.Message).To(ContainSubstring("not that of a pod of one of Assay's Jobs"))
+		Expect(p.Model.Requests()).To(HaveLen(1))
 
-		p.model.Release("reviews")
-		r.await(ctx, mergeReady())
+		p.Model.Release("reviews")
+		r.Await(ctx, scenario.MergeReady())
 	})
 })

@@ -13,7 +13,10 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/test/e2e/harness"
+	"assay.dev/assay/test/fakemodel"
+	"assay.dev/assay/test/scenario"
 )
 
 var (
@@ -23,22 +26,18 @@ var (
 
 func TestE2E(t *testing.T) {
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(harness.Patience)
-	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
-	// Long enough for a pod to start, had the manager wrongly asked for one.
-	SetDefaultConsistentlyDuration(2 * time.Second)
-	SetDefaultConsistentlyPollingInterval(200 * time.Millisecond)
-	EnforceDefaultTimeoutsWhenUsingContexts()
+	// Two seconds are enough for a pod to start, had the manager wrongly asked for one.
+	scenario.SetWaits(100*time.Millisecond, 2*time.Second)
 	log.SetLogger(GinkgoLogr)
 	RunSpecs(t, "End to end")
 }
 
 var _ = BeforeSuite(func(ctx SpecContext) {
-	cluster = must(harness.Connect(ctx))
+	cluster = scenario.Must(harness.Connect(ctx))
 	if !keeping() {
 		DeferCleanup(cluster.Uninstall)
 	}
-	gitea = must(cluster.StartGitea(ctx, GinkgoT().TempDir()))
+	gitea = scenario.Must(cluster.StartGitea(ctx, GinkgoT().TempDir()))
 	DeferCleanup(gitea.Stop)
 	if err := cluster.Install(ctx); err != nil {
 		describe(ctx, harness.ManagerNamespace, "deployments,pods,events")
@@ -49,10 +48,38 @@ var _ = BeforeSuite(func(ctx SpecContext) {
 // keeping reports whether the release, and the namespaces of failed specs, stay to be looked at.
 func keeping() bool { return os.Getenv("KEEP_CLUSTER") != "" }
 
-func must[T any](value T, err error) T {
+func newProject(ctx SpecContext, script ...fakemodel.Rule) *scenario.Project {
 	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
+	public := func(ctx SpecContext, change harness.Files) string {
+		return propose(ctx, harness.Public, change).CloneURL
+	}
+	p := scenario.NewProject(ctx, cluster, public, script...)
+	DeferCleanup(func(ctx SpecContext) {
+		if CurrentSpecReport().Failed() {
+			describe(ctx, p.Namespace, "assay,jobs,pods,events")
+			if keeping() {
+				return
+			}
+		}
+		Expect(cluster.Delete(ctx, harness.RestrictedNamespace(p.Namespace))).To(Succeed())
+	})
+	return p
+}
+
+// propose makes a repository that has the shop on main and the change on its branch.
+func propose(ctx SpecContext, visibility harness.Visibility, change harness.Files) *harness.Repository {
+	GinkgoHelper()
+	repository := scenario.Must(gitea.CreateRepository(ctx, scenario.RandomName(), visibility, scenario.Shop))
+	scenario.Must(repository.Commit(ctx, "main", scenario.Branch, "Change the shop", change))
+	return repository
+}
+
+func byURL(repository *harness.Repository) v1alpha1.ReviewRunSpec {
+	return v1alpha1.ReviewRunSpec{URL: repository.CloneURL, Base: "main", Head: scenario.Branch}
+}
+
+func byName(repository string) v1alpha1.ReviewRunSpec {
+	return v1alpha1.ReviewRunSpec{Repository: repository, Base: "main", Head: scenario.Branch}
 }
 
 // describe puts a namespace's objects and logs into the report of a failure.

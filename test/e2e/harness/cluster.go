@@ -54,19 +54,25 @@ type Cluster struct {
 // Connect refuses to run without HOST_IP, so that a stray `go test` never
 // installs anything into whichever cluster is current.
 func Connect(ctx context.Context) (*Cluster, error) {
-	c := &Cluster{HostIP: os.Getenv("HOST_IP")}
-	if net.ParseIP(c.HostIP) == nil {
+	hostIP := os.Getenv("HOST_IP")
+	if net.ParseIP(hostIP) == nil {
 		return nil, errors.New("HOST_IP must be the address at which pods reach this machine; run `make e2e`, or see CONTRIBUTING.md")
 	}
+	current, err := config.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	return NewCluster(ctx, current, hostIP)
+}
+
+// NewCluster connects to the cluster of that configuration.
+func NewCluster(ctx context.Context, config *rest.Config, hostIP string) (*Cluster, error) {
 	module, err := Run(ctx, "go", "env", "GOMOD")
 	if err != nil {
 		return nil, err
 	}
-	c.Root = filepath.Dir(module)
-	if c.config, err = config.GetConfig(); err != nil {
-		return nil, err
-	}
-	if c.pods, err = kubernetes.NewForConfig(c.config); err != nil {
+	c := &Cluster{HostIP: hostIP, Root: filepath.Dir(module), config: config}
+	if c.pods, err = kubernetes.NewForConfig(config); err != nil {
 		return nil, err
 	}
 	c.Client, err = c.As("")
@@ -115,7 +121,7 @@ func (c *Cluster) Install(ctx context.Context, settings ...string) error {
 	if _, err := Run(ctx, "helm", args...); err != nil {
 		return err
 	}
-	return c.awaitPolicy(ctx)
+	return c.AwaitPolicy(ctx)
 }
 
 // Uninstall removes the release.
@@ -124,8 +130,8 @@ func (c *Cluster) Uninstall(ctx context.Context) error {
 	return err
 }
 
-// awaitPolicy waits out the second or so that the API server takes to load a policy.
-func (c *Cluster) awaitPolicy(ctx context.Context) error {
+// AwaitPolicy waits out the second or so that the API server takes to load a policy.
+func (c *Cluster) AwaitPolicy(ctx context.Context) error {
 	var answer error
 	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, Patience, true, func(ctx context.Context) (bool, error) {
 		answer = c.Create(ctx, &v1alpha1.ReviewRun{
