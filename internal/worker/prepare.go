@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"strings"
 
 	"assay.dev/assay/internal/evidence"
@@ -59,7 +59,7 @@ func (w *Worker) sendEvidence(ctx context.Context, change *evidence.Change, reco
 		return nil, err
 	}
 	if recorded != nil {
-		if !slices.Equal(plan.Files, recorded.Files) {
+		if !reflect.DeepEqual(plan.Files, recorded.Files) {
 			return nil, review.Fail(review.TaskFailed, "this version of Assay divides the change differently from the one that planned it; create the run again")
 		}
 		plan = *recorded
