@@ -107,7 +107,7 @@ const Item &Cart::first() {
     end
   end
 end
-`, "Shop 1-10, Shop.Cart 2-9, Shop.Cart.empty 3-5, Shop.Cart.load 6-8", "new.valid:4 Item:4 fetch:7"},
+`, "Shop 1-10, Shop.Cart 2-9, Shop.Cart.empty 3-5, Shop.Cart.load 6-8", "Item.valid:4 Item:4 fetch:7"},
 	{"a.php", `<?php
 class Cart {
     public function total(): int {

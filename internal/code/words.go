@@ -35,6 +35,21 @@ func Words(text string) iter.Seq[string] {
 	}
 }
 
+// HasWord reports whether the word is one of the text's Words.
+func HasWord(text, word string) bool {
+	for end := 0; word != ""; {
+		i := strings.Index(text[end:], word)
+		if i < 0 {
+			break
+		}
+		start := end + i
+		if end = start + len(word); (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end])) {
+			return true
+		}
+	}
+	return false
+}
+
 func firstWord(text string) string {
 	end := 0
 	for end < len(text) && isWordByte(text[end]) {
@@ -84,6 +99,8 @@ func callBefore(text string) (Call, bool) {
 		if !found || strings.HasSuffix(receiver, ".") {
 			continue
 		}
+		// In Ruby, Order.new.total is a call on an Order.
+		receiver = strings.TrimSuffix(receiver, ".new")
 		_, qualifier := cutLastWord(trimTypeArguments(strings.TrimRight(receiver, "?!& \t\r\n")))
 		switch {
 		case qualifier == "":

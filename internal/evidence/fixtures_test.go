@@ -161,7 +161,7 @@ func numbered(format string, count int) string {
 	return text.String()
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -78,7 +78,9 @@ func wellKnown(name string) string {
 	return ""
 }
 
-func isSource(name string) bool { return sourceExtensions[extension(name)] || sourceNames[path.Base(name)] }
+func isSource(name string) bool {
+	return sourceExtensions[extension(name)] || sourceNames[path.Base(name)]
+}
 
 func hasGeneratedHeader(text string) bool {
 	const headerBytes = 1200 // room for a licence before it

@@ -195,6 +195,10 @@ func (n need) plausible(s sighting) (near int, ok bool) {
 	byName := distinctive(n.call.Name) && !importsNames(n.from.family) && n.from.family != code.Go
 	if n.target != nil {
 		near = s.file.nearness(n.from)
+		// A class of the same package, or one that loads by its name, needs no import.
+		if owner := n.target.Owner; owner != "" && !importsNames(n.from.family) && n.from.family != code.Go && s.file.mentions(owner) {
+			near = imported
+		}
 		return near, !s.declares && (near == imported || byName || near == nearby && (n.target.Owner == "" || distinctive(n.call.Name)))
 	}
 	if !s.declares || s.file.test && !n.from.test {

@@ -23,26 +23,25 @@ type file struct {
 	// change is nil for a file outside the change.
 	change *change
 
-	words, imported map[string]bool
+	mentioned, imported map[string]bool
 	// origins says, for a folded name, where the file imports it from.
 	origins map[string][]string
 }
 
 func newFile(name string) *file {
 	_, test := code.Subject(name)
-	return &file{path: name, dir: path.Dir(name), module: code.Module(name), family: code.FamilyOf(name), test: test}
+	return &file{path: name, dir: path.Dir(name), module: code.Module(name), family: code.FamilyOf(name), test: test, mentioned: map[string]bool{}}
 }
 
 func (f *file) extension() string { return cmp.Or(strings.ToLower(path.Ext(f.path)), "script") }
 
 func (f *file) mentions(word string) bool {
-	if f.words == nil {
-		f.words = map[string]bool{}
-		for w := range code.Words(f.text) {
-			f.words[w] = true
-		}
+	found, known := f.mentioned[word]
+	if !known {
+		found = code.HasWord(f.text, word)
+		f.mentioned[word] = found
 	}
-	return f.words[word]
+	return found
 }
 
 // imports returns the folded words that may name a module which the file imports.
