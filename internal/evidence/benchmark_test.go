@@ -7,9 +7,23 @@ import (
 	"assay.dev/assay/internal/evidence"
 )
 
-var benchmarkChange = flag.String("change", "", "a repository with the branches base and head, for BenchmarkPrepare")
+var benchmarkChange = flag.String("change", "", "a repository with the branches base and head, for the benchmarks")
 
 func BenchmarkPrepare(b *testing.B) {
+	benchmark(b, func(change *evidence.Change) error {
+		_, _, err := change.Prepare(b.Context())
+		return err
+	})
+}
+
+func BenchmarkSnapshot(b *testing.B) {
+	benchmark(b, func(change *evidence.Change) error {
+		_, err := change.Snapshot(b.Context())
+		return err
+	})
+}
+
+func benchmark(b *testing.B, work func(*evidence.Change) error) {
 	if *benchmarkChange == "" {
 		b.Skip("name a repository with -change")
 	}
@@ -18,8 +32,7 @@ func BenchmarkPrepare(b *testing.B) {
 	for b.Loop() {
 		change, err := evidence.OpenLocal(b.Context(), *benchmarkChange, spec)
 		must(b, err)
-		_, _, err = change.Prepare(b.Context())
-		must(b, err)
+		must(b, work(change))
 		must(b, change.Close())
 	}
 }
