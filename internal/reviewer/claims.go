@@ -91,7 +91,7 @@ func admit(claim review.Claim, documents []review.Document) (review.Finding, err
 	return finding, err
 }
 
-var gutter = regexp.MustCompile(`^ *\d+(?:[-+ :|]|$)|^[-+]`)
+var gutter = regexp.MustCompile(`(?m)^ *\d+(?:[-+ :|]|$)|^[-+]`)
 
 // stripGutter takes the numbers and marks off lines that were copied from a
 // prompt. Removed and added lines are in no file together, so of both it keeps

@@ -81,7 +81,7 @@ func (c *conversation) ask(ctx context.Context, message string, valid func(field
 		if err != nil {
 			return nil, err
 		}
-		if found := findAnswer(reply, c.key, c.showed); valid(found[c.key]) {
+		if found := findAnswer(reply, c.key, c.shown()); valid(found[c.key]) {
 			c.add(model.Message{Role: model.RoleAssistant, Text: literal(found)})
 			return found, nil
 		}
@@ -178,11 +178,17 @@ func (c *conversation) add(message model.Message) {
 	c.request.Messages = append(c.request.Messages, message)
 }
 
-// showed reports whether the text was put before the model.
-func (c *conversation) showed(text string) bool {
-	return slices.ContainsFunc(c.request.Messages, func(m model.Message) bool {
-		return m.Role != model.RoleAssistant && strings.Contains(m.Text, text)
-	})
+// shown returns a test of whether a text was put before the model. It ignores
+// white space and gutters, which a model changes as it copies.
+func (c *conversation) shown() func(text string) bool {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	var input strings.Builder
+	for _, message := range c.request.Messages {
+		if message.Role != model.RoleAssistant {
+			input.WriteString(squeeze(gutter.ReplaceAllString(message.Text, "")))
+		}
+	}
+	return func(text string) bool { return strings.Contains(input.String(), squeeze(text)) }
 }
 
 func isList(field any) bool {
