@@ -21,13 +21,13 @@ type scenario struct {
 	merged bool
 	// headRepository is 0 for a deleted fork.
 	headRepository int
-	author         user
+	author         User
 }
 
 var (
-	writer, reader, stranger = user{7, "writer"}, user{8, "reader"}, user{9, "stranger"}
+	writer, reader, stranger = User{7, "writer"}, User{8, "reader"}, User{9, "stranger"}
 	// The token may not see the rights of hidden, and asking for those of unlucky meets an outage.
-	hidden, unlucky = user{10, "hidden"}, user{11, "unlucky"}
+	hidden, unlucky = User{10, "hidden"}, User{11, "unlucky"}
 
 	scenarios = map[int64]scenario{
 		1: {false, 1, reader}, 2: {true, 1, writer}, 3: {false, 2, writer}, 4: {false, 2, reader},
@@ -41,7 +41,7 @@ type double struct {
 	header, scheme                 string
 	pulls, headRef                 string
 	pull                           func(scenario) string
-	rights                         func(user) string
+	rights                         func(User) string
 	write, read                    string
 }
 
@@ -52,7 +52,7 @@ func pick[T any](first bool, a, b T) T {
 	return b
 }
 
-func collaborator(who user) string { return "/collaborators/" + who.login + "/permission" }
+func collaborator(who User) string { return "/collaborators/" + who.Login + "/permission" }
 
 var doubles = map[string]double{
 	"GitHub": {
@@ -60,21 +60,21 @@ var doubles = map[string]double{
 		pulls: "/pulls/", headRef: "refs/pull/%d/head", rights: collaborator,
 		write: `{"permission":"write","role_name":"maintain"}`, read: `{"permission":"read","role_name":"triage"}`,
 		pull: func(s scenario) string {
-			return fmt.Sprintf(`{"title":"Title","body":"Body","state":%q,"author_association":"MEMBER","user":{"id":%d,"login":%q},
+			return fmt.Sprintf(`{"number":1,"title":"Title","body":"Body","state":%q,"author_association":"MEMBER","user":{"id":%d,"login":%q},
 				"base":{"ref":"main","sha":%q,"repo":{"id":1}},"head":{"ref":"topic","sha":%q,"repo":%s}}`,
-				pick(s.merged, "closed", "open"), s.author.id, s.author.login, forkPoint, headSHA,
+				pick(s.merged, "closed", "open"), s.author.ID, s.author.Login, forkPoint, headSHA,
 				pick(s.headRepository == 0, "null", fmt.Sprintf(`{"id":%d}`, s.headRepository)))
 		},
 	},
 	"GitLab": {
 		clonePath: "/lab/a/b/c/shop.git", apiPath: "/lab/api/v4", repository: "/lab/api/v4/projects/a%2Fb%2Fc%2Fshop", header: "Private-Token",
 		pulls: "/merge_requests/", headRef: "refs/merge-requests/%d/head",
-		rights: func(who user) string { return fmt.Sprint("/members/all/", who.id) },
+		rights: func(who User) string { return fmt.Sprint("/members/all/", who.ID) },
 		write:  `{"access_level":30,"state":"active"}`, read: `{"access_level":20,"state":"active"}`,
 		pull: func(s scenario) string {
-			return fmt.Sprintf(`{"title":"Title","description":"Body","state":%q,"author":{"id":%d,"username":%q},"target_branch":"main",
+			return fmt.Sprintf(`{"id":1,"iid":1,"title":"Title","description":"Body","state":%q,"author":{"id":%d,"username":%q},"target_branch":"main",
 				"sha":%q,"target_project_id":1,"source_project_id":%s,"diff_refs":%s}`,
-				pick(s.merged, "merged", "opened"), s.author.id, s.author.login, headSHA,
+				pick(s.merged, "merged", "opened"), s.author.ID, s.author.Login, headSHA,
 				pick(s.headRepository == 0, "null", fmt.Sprint(s.headRepository)),
 				pick(s.merged, fmt.Sprintf(`{"base_sha":%q,"head_sha":%q}`, forkPoint, headSHA), "null"))
 		},
@@ -84,9 +84,9 @@ var doubles = map[string]double{
 		pulls: "/pulls/", headRef: "refs/pull/%d/head", rights: collaborator,
 		write: `{"permission":"write"}`, read: `{"permission":"read"}`,
 		pull: func(s scenario) string {
-			return fmt.Sprintf(`{"title":"Title","body":"Body","state":%q,"user":{"id":%d,"login":%q},"merge_base":%q,
+			return fmt.Sprintf(`{"number":1,"title":"Title","body":"Body","state":%q,"user":{"id":%d,"login":%q},"merge_base":%q,
 				"base":{"label":"main","ref":"main","sha":%q,"repo_id":1},"head":{"label":"topic","ref":"topic","sha":%q,"repo_id":%d}}`,
-				pick(s.merged, "closed", "open"), s.author.id, s.author.login, forkPoint, baseTip, headSHA,
+				pick(s.merged, "closed", "open"), s.author.ID, s.author.Login, forkPoint, baseTip, headSHA,
 				pick(s.headRepository == 0, -1, s.headRepository))
 		},
 	},

@@ -44,9 +44,9 @@ func TestAPullRequestIsLookedUp(t *testing.T) {
 	eachKind(t, func(t *testing.T, g *WithT, kind string) {
 		forge := connect(t, kind, doubles[kind], nil)
 		g.Expect(forge.Probe(t.Context())).To(Succeed())
-		g.Expect(forge.PullRequest(t.Context(), 1)).To(Equal(PullRequest{
-			Title: "Title", Body: "Body", Author: "reader", BaseRef: "main", HeadSHA: headSHA, HeadRef: fmt.Sprintf(doubles[kind].headRef, 1),
-		}))
+		g.Expect(forge.PullRequest(t.Context(), 1)).To(And(
+			HaveField("Title", "Title"), HaveField("Body", "Body"), HaveField("Author", "reader"), HaveField("Untrusted", false),
+			HaveField("BaseRef", "main"), HaveField("BaseSHA", ""), HaveField("HeadSHA", headSHA), HaveField("HeadRef", fmt.Sprintf(doubles[kind].headRef, 1))))
 		g.Expect(forge.PullRequest(t.Context(), 2)).To(HaveField("BaseSHA", forkPoint), "merged")
 		g.Expect(forge.PullRequest(t.Context(), 99)).Error().To(failWith(review.RefNotFound, "no pull request 99", false))
 		g.Expect(GitUser(kind)).NotTo(BeEmpty())
