@@ -37,6 +37,8 @@ type File struct {
 	Removed int        `json:"removed"`
 	// Hunks is how many hunks the file's Document has.
 	Hunks int `json:"hunks,omitempty"`
+	// Edits are the runs of changed lines, from which a forge's hunks follow.
+	Edits []Edit `json:"edits,omitempty"`
 	// Skipped says why the file needs no reading: it is binary, say.
 	Skipped string `json:"skipped,omitempty"`
 	// Unreadable says why a file that needs reading cannot be read.
