@@ -34,6 +34,7 @@ var builtIn = []check{
 	{source: "triggers", tier: review.Heuristic, run: checkTriggers},
 	{source: "permissions", tier: review.Heuristic, run: checkPermissions},
 	{source: sourceDependencies, tier: review.Heuristic, run: checkDependencies},
+	{source: "actionlint", tier: review.Heuristic, run: checkWorkflows},
 }
 
 // Run runs every check. A check that breaks is a Source with Fault, so that its

@@ -65,7 +65,12 @@ func runSource(t *testing.T, source string, change *Change) ([]review.Finding, [
 // outcome says what each finding of one check does, and where: "blocks:3 advises:7".
 func (o oneFile) outcome(t *testing.T, source string) string {
 	t.Helper()
-	findings, sources := runSource(t, source, o.change(t))
+	return outcome(t, source, o.change(t))
+}
+
+func outcome(t *testing.T, source string, change *Change) string {
+	t.Helper()
+	findings, sources := runSource(t, source, change)
 	NewWithT(t).Expect(sources).To(BeEmpty())
 	effects := make([]string, len(findings))
 	for i, f := range findings {

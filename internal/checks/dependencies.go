@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +54,7 @@ func checkDependencies(ctx context.Context, change *Change) (result, error) {
 
 // isLockFile leaves out fixtures, which are often vulnerable or broken on purpose.
 func isLockFile(file File) bool {
-	return file.Change != review.Deleted && file.HeadMode != 0o120000 && lockfile.Is(file.Path) && !fixturePath.MatchString(file.Path)
+	return file.Change != review.Deleted && file.HeadMode != linkMode && lockfile.Is(file.Path) && !fixturePath.MatchString(file.Path)
 }
 
 // addedDependencies compares folder by folder, so that a move to another package manager adds nothing.
@@ -66,7 +65,7 @@ func addedDependencies(ctx context.Context, change *Change) ([]dependency, error
 	}
 	before := map[key][]osv.Package{}
 	for _, file := range change.Files {
-		if old := cmp.Or(file.OldPath, file.Path); file.Change != review.Added && lockfile.Is(old) {
+		if old := file.basePath(); file.Change != review.Added && lockfile.Is(old) {
 			// If the base cannot be read, every package counts as new, which hides nothing.
 			packages, _ := readLockFile(ctx, old, file.RawBase, change.ReadBase)
 			for _, p := range packages {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"assay.dev/assay/internal/checks/permissions"
-	"assay.dev/assay/internal/review"
 )
 
 // maxPermissionFindings bounds the findings about widened permissions.
@@ -19,5 +18,5 @@ func checkPermissions(_ context.Context, change *Change) (result, error) {
 		}
 	}
 	findings, err := permissions.Widened(files)
-	return result{findings: bound(findings, maxPermissionFindings, func(review.Finding) string { return "" })}, err
+	return result{findings: bound(findings, maxPermissionFindings, oneKind)}, err
 }

@@ -4,12 +4,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"assay.dev/assay/internal/checks/permissions"
 )
 
 // isAuxiliary reports whether a file is a test, a fixture, a document, an example or someone
 // else's code: what it says about permissions, money or keys is not what the product does.
 func isAuxiliary(name string) bool {
-	if strings.HasPrefix(name, ".github/workflows/") {
+	if permissions.IsWorkflow(name) {
 		return false
 	}
 	folders, base := path.Split(name)

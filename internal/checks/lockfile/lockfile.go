@@ -68,8 +68,9 @@ func Parse(file, text string) ([]osv.Package, error) {
 	err := f.parse(strings.ReplaceAll(text, "\r\n", "\n"), func(name, version string) {
 		version = strings.TrimPrefix(version, "v")
 		// A release starts with a digit. A branch, a link or a URL does not, and Maven allows anything.
-		if name != "" && version != "" && ('0' <= version[0] && version[0] <= '9' || f.ecosystem == osv.Maven) {
-			packages = append(packages, osv.NewPackage(f.ecosystem, name, version))
+		p := osv.NewPackage(f.ecosystem, name, version)
+		if p.Name != "" && version != "" && ('0' <= version[0] && version[0] <= '9' || f.ecosystem == osv.Maven) {
+			packages = append(packages, p)
 		}
 	})
 	if err != nil {
@@ -84,9 +85,10 @@ func Parse(file, text string) ([]osv.Package, error) {
 // Locate returns the number of the line that gives a package's version, or 0. Formats
 // differ, but in all of them the version follows the name closely.
 func Locate(lines []string, p osv.Package) int {
+	name := osv.Fold(p.Ecosystem, p.Name)
 	best, bestDistance, named := 0, len(lines), -1
 	for i, line := range lines {
-		if hasWord(osv.Fold(p.Ecosystem, line), osv.Fold(p.Ecosystem, p.Name)) {
+		if hasWord(osv.Fold(p.Ecosystem, line), name) {
 			named = i
 		}
 		// A line with a range or a hash only asks for the package.
@@ -98,6 +100,9 @@ func Locate(lines []string, p osv.Package) int {
 }
 
 func pins(line, version string) bool {
+	if _, replacement, ok := strings.Cut(line, " => "); ok { // in go.mod
+		line = replacement
+	}
 	at := strings.Index(line, version)
 	return at >= 0 && !strings.ContainsAny(line[:at], "^~>") && !strings.Contains(line, "://") &&
 		(hasWord(line, version) || hasWord(line, "v"+version))
@@ -107,6 +112,14 @@ func hasWord(line, word string) bool {
 	inName := func(i int) bool {
 		return 0 <= i && i < len(line) && (unicode.IsLetter(rune(line[i])) || unicode.IsDigit(rune(line[i])) || strings.IndexByte("-_.", line[i]) >= 0)
 	}
-	at := strings.Index(line, word)
-	return at >= 0 && !inName(at-1) && !inName(at+len(word))
+	for from := 0; from < len(line); from++ {
+		at := strings.Index(line[from:], word)
+		if at < 0 {
+			break
+		}
+		if from += at; !inName(from-1) && !inName(from+len(word)) {
+			return true
+		}
+	}
+	return false
 }

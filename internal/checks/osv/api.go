@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"assay.dev/assay/internal/transport"
 )
 
 const (
@@ -119,7 +122,8 @@ func fetchRecords(ctx context.Context, base string, ids map[Package][]string) (m
 }
 
 func call(ctx context.Context, address string, body []byte, answer any) error {
-	response, err := fetch(ctx, address, body)
+	// A redirect must not take the names to a host that the profile does not name.
+	response, err := fetch(ctx, transport.Client(http.DefaultTransport), address, body)
 	if err != nil {
 		return err
 	}

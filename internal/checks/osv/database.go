@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +46,7 @@ func (s *search) ecosystem(ctx context.Context, database, ecosystem string) erro
 	if !strings.HasPrefix(database, "http://") && !strings.HasPrefix(database, "https://") {
 		return s.archive(ctx, filepath.Join(database, ecosystem, "all.zip"), ecosystem)
 	}
-	body, err := fetch(ctx, strings.TrimRight(database, "/")+"/"+ecosystem+"/all.zip", nil)
+	body, err := fetch(ctx, http.DefaultClient, strings.TrimRight(database, "/")+"/"+ecosystem+"/all.zip", nil)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ const (
 )
 
 // fetch returns the body of a 200 answer. It posts JSON if given any, and tries again if the server is in trouble.
-func fetch(ctx context.Context, address string, body []byte) (io.ReadCloser, error) {
+func fetch(ctx context.Context, client *http.Client, address string, body []byte) (io.ReadCloser, error) {
 	method := http.MethodGet
 	if body != nil {
 		method = http.MethodPost
@@ -47,7 +47,7 @@ func fetch(ctx context.Context, address string, body []byte) (io.ReadCloser, err
 		if body != nil {
 			request.Header.Set("Content-Type", "application/json")
 		}
-		response, err := http.DefaultClient.Do(request)
+		response, err := client.Do(request)
 		if err != nil {
 			return nil, err
 		}

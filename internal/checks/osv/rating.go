@@ -19,7 +19,9 @@ const (
 	Critical
 )
 
-func (r Rating) String() string { return [...]string{"unrated", "low", "moderate", "high", "critical"}[r] }
+func (r Rating) String() string {
+	return [...]string{"unrated", "low", "moderate", "high", "critical"}[r]
+}
 
 type score struct {
 	Score string `json:"score"`

@@ -11,8 +11,14 @@ var workflow = reader{rule: "workflow", hints: []string{"jobs"}, read: readWorkf
 
 const forkTrigger = "pull_request_target"
 
+// IsWorkflow reports whether a forge runs the file as a workflow.
+func IsWorkflow(name string) bool {
+	return slices.Contains([]string{".github/workflows", ".gitea/workflows", ".forgejo/workflows"}, path.Dir(name)) &&
+		slices.Contains([]string{".yml", ".yaml"}, path.Ext(name))
+}
+
 func readWorkflow(out *grants, root node) {
-	if !slices.Contains([]string{".github/workflows", ".gitea/workflows", ".forgejo/workflows"}, path.Dir(out.file.Path)) {
+	if !IsWorkflow(out.file.Path) {
 		return
 	}
 	whole := holder{id: out.file.Path, name: "The workflow"}

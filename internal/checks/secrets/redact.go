@@ -15,7 +15,8 @@ const (
 	contextBytes = 12
 )
 
-var maskPattern = regexp.MustCompile(regexp.QuoteMeta(review.MaskPrefix) + ruleNamePattern + `\]`)
+// MaskPattern matches what stands in for a secret.
+var MaskPattern = regexp.MustCompile(regexp.QuoteMeta(review.MaskPrefix) + ruleNamePattern + `\]`)
 
 // needle says which part of a remembered text is the secret.
 type needle struct {
@@ -105,7 +106,7 @@ func withoutMasks(text string, hits []hit) []hit {
 	if len(hits) == 0 {
 		return nil
 	}
-	masks := maskPattern.FindAllStringIndex(text, -1)
+	masks := MaskPattern.FindAllStringIndex(text, -1)
 	return slices.DeleteFunc(hits, func(h hit) bool {
 		whole := h.extent()
 		i, _ := slices.BinarySearchFunc(masks, whole.start+1, func(mask []int, at int) int { return cmp.Compare(mask[1], at) })

@@ -48,7 +48,7 @@ func TestPlantedSecretsAreFoundAndMasked(t *testing.T) {
 			masked := scanner.Redact(text)
 			g.Expect(masked).NotTo(ContainSubstring(secret.Value[len(secret.Value)-8:]), secret.Kind)
 			g.Expect(strings.Count(masked, "\n")).To(Equal(strings.Count(text, "\n")), secret.Kind)
-			g.Expect(scanner.Redact("seen " + secret.Value)).NotTo(ContainSubstring(secret.Value), secret.Kind)
+			g.Expect(scanner.Redact("seen "+secret.Value)).NotTo(ContainSubstring(secret.Value), secret.Kind)
 			g.Expect(Mask(withGutter(text))).NotTo(ContainSubstring(secret.Value), secret.Kind)
 			g.Expect(Mask(withGutter(masked))).To(Equal(withGutter(masked)), secret.Kind)
 		}
@@ -158,7 +158,7 @@ func TestAValueSeenInOneFileIsMaskedInAll(t *testing.T) {
 	}
 	group.Wait()
 	for _, secret := range all {
-		NewWithT(t).Expect(scanner.Redact("x" + secret.Value)).To(HavePrefix("x"+review.MaskPrefix), secret.Kind)
+		NewWithT(t).Expect(scanner.Redact("x"+secret.Value)).To(HavePrefix("x"+review.MaskPrefix), secret.Kind)
 	}
 }
 
