@@ -105,7 +105,7 @@ func pins(line, version string) bool {
 	}
 	at := strings.Index(line, version)
 	return at >= 0 && !strings.ContainsAny(line[:at], "^~>") && !strings.Contains(line, "://") &&
-		(hasWord(line, version) || hasWord(line, "v"+version))
+		(hasWord(line, version) || hasWord(line, "v"+version) || strings.Contains(line, "("+version+"-")) // a gem's platform
 }
 
 func hasWord(line, word string) bool {

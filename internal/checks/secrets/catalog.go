@@ -30,7 +30,9 @@ type catalog struct {
 	keywords literals[[]int]
 }
 
-var builtIn = sync.OnceValue(func() *catalog {
+var builtIn = sync.OnceValue(loadCatalog)
+
+func loadCatalog() *catalog {
 	// The library's log lines quote what it finds.
 	logging.Logger = zerolog.Nop()
 
@@ -48,7 +50,7 @@ var builtIn = sync.OnceValue(func() *catalog {
 		}
 	}
 	return c
-})
+}
 
 func readCatalog(text string) *catalog {
 	c := new(catalog)

@@ -22,9 +22,14 @@ const (
 	wideEnd   = `(?:[\s;,:&<>()\[\]{}@#*|'"\x60\\]|\.\B|[^\x00-\x7f]|$)`
 	// slowTest loads a tokenizer, which takes longer than all the rest of a small review.
 	slowTest = `|| filter.failsTokenEfficiency(finding["secret"])`
+	// fewLines is as long as one command gets.
+	fewLines = `.{0,1000}?(?:[\r\n]{1,2}.{0,200}?){0,5}`
 	// The filters read this much of a match's line.
 	filterBefore, filterAfter = 150, 50
 )
+
+// nearCurl keeps the rules about curl's arguments from reading on to the end of a minified file.
+var nearCurl = strings.NewReplacer(`(?:.*?|.*?(?:[\r\n]{1,2}.*?){1,5})`, fewLines, `(?:.*|.*(?:[\r\n]{1,2}.*){1,5})`, fewLines)
 
 // rule is one entry of a rule file. The rules that it is meant to be found together
 // with are not read: half of a credential is still worth masking.
@@ -55,11 +60,12 @@ func (r *rule) vagueness() int {
 
 func (r *rule) prepare(placeholders string, advisory bool) {
 	r.compiled = sync.OnceValue(func() *compiledRule {
-		tree, err := syntax.Parse(r.Regex, syntax.Perl)
+		pattern := nearCurl.Replace(r.Regex)
+		tree, err := syntax.Parse(pattern, syntax.Perl)
 		if err != nil {
 			panic("the built-in secret rule " + r.ID + " is broken: " + err.Error())
 		}
-		pattern, marked := r.Regex, fixedBytes(secretGroup(tree, r.SecretGroup)) >= minLiteral
+		marked := fixedBytes(secretGroup(tree, r.SecretGroup)) >= minLiteral
 		if marked {
 			pattern = strings.ReplaceAll(pattern, narrowEnd, wideEnd)
 		}

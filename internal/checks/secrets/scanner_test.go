@@ -70,6 +70,7 @@ func TestOnlyTheValueIsMasked(t *testing.T) {
 		{"in Chinese text", "", "密钥%s。", google, "gcp-api-key"},
 		{"in a URL", "", "nats://app:%s@example.com:4222", random, "generic-url-password"},
 		{"as a URL's user", "", "https://%s@example.com/a.git", token, "github-pat"},
+		{"given to curl", "a.sh", "curl -s \\\n  -u %s https://example.com", "ci:" + random, "curl-auth-user"},
 		{"in base64", "", "VALUE=%s", encode("token: " + token), "github-pat"},
 		{"in base64 twice", "", "a: %s", encode(`{"a":"` + encode(token) + `"}`), "github-pat"},
 		{"in hex", "", "a: %s", hex.EncodeToString([]byte(token)), "github-pat"},

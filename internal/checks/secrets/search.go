@@ -17,10 +17,12 @@ type search struct {
 	openings *literals[struct{}]
 	// anchored takes one character, which \b needs to see, and then the match as group 1.
 	anchored, plain func() *regexp.Regexp
+	// body is what every match holds, for a search without openings.
+	body body
 }
 
 func newSearch(pattern string, tree *syntax.Regexp) *search {
-	s := &search{plain: lazily(pattern), anchored: lazily(`\A(?s:.)(` + pattern + `)`)}
+	s := &search{plain: lazily(pattern), anchored: lazily(`\A(?s:.)(` + pattern + `)`), body: bodyOf(tree)}
 	texts, _ := openings(tree)
 	if !slices.ContainsFunc(texts, func(text string) bool { return len(text) < minLiteral }) {
 		s.openings = new(literals[struct{}])
@@ -37,10 +39,15 @@ func lazily(pattern string) func() *regexp.Regexp {
 
 // all is FindAllStringSubmatchIndex. lower is the text in lower case.
 func (s *search) all(text, lower string) [][]int {
-	if s.openings == nil {
-		return s.plain().FindAllStringSubmatchIndex(text, -1)
-	}
 	var matches [][]int
+	if s.openings == nil {
+		for _, region := range s.body.regions(text) {
+			for _, groups := range s.plain().FindAllStringSubmatchIndex(region.in(text), -1) {
+				matches = append(matches, shift(groups, region.start))
+			}
+		}
+		return matches
+	}
 	next, read := 0, 0
 	for at := range s.openings.in(lower) {
 		if at < next {

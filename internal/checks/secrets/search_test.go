@@ -1,9 +1,6 @@
 package secrets
 
 import (
-	"go/build"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -61,22 +58,5 @@ func TestWhatTheLibraryFindsIsMasked(t *testing.T) {
 	g.Expect(findings).NotTo(BeEmpty())
 	for _, finding := range findings {
 		g.Expect(strings.Contains(masked, finding.Secret)).To(BeFalse(), finding.RuleID)
-	}
-}
-
-func BenchmarkMask(b *testing.B) {
-	paths, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", "net", "http", "*.go"))
-	texts, size := map[string]string{}, 0
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		NewWithT(b).Expect(err).NotTo(HaveOccurred())
-		texts[path], size = string(data), size+len(data)
-	}
-	b.SetBytes(int64(size))
-	for b.Loop() {
-		scanner := new(Scanner)
-		for path, text := range texts {
-			scanner.Mask(path, text)
-		}
 	}
 }
