@@ -16,14 +16,16 @@ var (
 	// list, a rule, a table or a heading's underline.
 	opensBlock = regexp.MustCompile(`^(\d*)([/+=:.)-])`)
 
+	quickAction = regexp.MustCompile(`(?im)^/[a-z_]`)
+
 	escaper = strings.NewReplacer(
 		`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "#", `\#`, "|", `\|`, "~", `\~`, "$", `\$`,
 		"&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "&#96;",
 	)
 )
 
-// inertProse keeps a text's paragraphs, lists and code, and nothing else of its markup.
-func inertProse(prose string) string {
+// InertProse keeps a text's paragraphs, lists and code, and nothing else of its markup.
+func InertProse(prose string) string {
 	var out strings.Builder
 	listed := false
 	for _, b := range parseProse(prose) {
@@ -36,9 +38,9 @@ func inertProse(prose string) string {
 			// off its lines, so this one is never seen.
 			out.WriteString(codeBlock(" ", highlighted(b.language), b.code))
 		case listed:
-			out.WriteString(b.marker + " " + inertLine(b.text))
+			out.WriteString(b.marker + " " + InertLine(b.text))
 		default:
-			out.WriteString(inertLine(b.text))
+			out.WriteString(InertLine(b.text))
 		}
 		out.WriteByte('\n')
 	}
@@ -54,8 +56,8 @@ func highlighted(language string) string {
 	return language
 }
 
-// inertLine writes a text on one line, keeping only its inline code.
-func inertLine(text string) string {
+// InertLine writes a text on one line, keeping only its inline code.
+func InertLine(text string) string {
 	var out strings.Builder
 	afterCode := false
 	for _, s := range defuse(parseSpans(oneLine(text))) {
@@ -102,6 +104,15 @@ func codeBlock(indent, language string, lines []string) string {
 	code := strings.Join(lines, "\n"+indent)
 	fence := indent + fenceFor(code, 3)
 	return fence + language + "\n" + indent + code + "\n" + fence
+}
+
+// exactBlock shows code byte for byte. GitLab can lose track of a long fence and
+// run a line as a command, so such code is indented along with its fence.
+func exactBlock(language, code string) string {
+	if quickAction.MatchString(code) {
+		return codeBlock(" ", language, strings.Split(code, "\n"))
+	}
+	return codeBlock("", language, []string{code})
 }
 
 // fenceFor returns a run of backticks longer than any in the code.

@@ -19,6 +19,8 @@ func (m *markdown) add(blocks ...string) {
 	}
 }
 
+func (m *markdown) String() string { return strings.Join(*m, "\n\n") }
+
 // section adds blocks under a heading, if there are any.
 func (m *markdown) section(heading string, blocks ...string) {
 	if strings.Join(blocks, "") != "" {
@@ -32,31 +34,31 @@ func renderMarkdown(r *Report, _ Display) (string, error) {
 	verdict, meaning := r.headline()
 	m.add("## Assay: "+verdict, meaning)
 	if r.Failure != nil {
-		m.add(inertProse(r.Failure.Message))
+		m.add(InertProse(r.Failure.Message))
 	}
 	shown, deferred := r.split()
 	m.add(markdownAttention(r)...)
-	m.add(inertProse(r.Notice))
+	m.add(InertProse(r.Notice))
 	m.section("What it does", markdownSummaries(r)...)
 	m.section("Findings", markdownFindings(shown)...)
 	if len(deferred) > 0 {
-		m.add(fmt.Sprintf("<details>\n<summary>%s deferred by %s</summary>", review.Count(len(deferred), "finding"), inertLine(r.rigor())))
+		m.add(fmt.Sprintf("<details>\n<summary>%s deferred by %s</summary>", review.Count(len(deferred), "finding"), InertLine(r.rigor())))
 		m.add(markdownFindings(deferred)...)
 		m.add("</details>")
 	}
 	m.section("Coverage", markdownCoverage(r))
 	m.section("Evidence", markdownEvidence(r))
 	if facts := append(r.scope(), r.tally()...); len(facts) > 0 {
-		m.add("---", inertLine(strings.Join(facts, separator)))
+		m.add("---", InertLine(strings.Join(facts, separator)))
 	}
-	return strings.Join(m, "\n\n") + "\n", nil
+	return m.String() + "\n", nil
 }
 
 func markdownAttention(r *Report) []string {
 	var list strings.Builder
 	items, rest := r.leading()
 	for i, item := range items {
-		fmt.Fprintf(&list, "%d. %s", i+1, inertLine(item.Message))
+		fmt.Fprintf(&list, "%d. %s", i+1, InertLine(item.Message))
 		if item.Path != "" {
 			fmt.Fprintf(&list, " (%s)", codeSpan(place(item.Path, item.Line)))
 		}
@@ -69,7 +71,7 @@ func markdownSummaries(r *Report) []string {
 	var list strings.Builder
 	summaries, rest := r.leadingSummaries()
 	for _, summary := range summaries {
-		list.WriteString(plural(len(summaries), "", "- ") + inertLine(summary) + "\n")
+		list.WriteString(plural(len(summaries), "", "- ") + InertLine(summary) + "\n")
 	}
 	return []string{list.String(), rest}
 }
@@ -77,15 +79,15 @@ func markdownSummaries(r *Report) []string {
 func markdownFindings(findings []*review.Finding) []string {
 	var m markdown
 	for _, f := range findings {
-		m.add("#### "+string(f.Severity)+": "+inertLine(f.Title),
-			codeSpan(place(f.Path, f.StartLine))+separator+inertLine(strings.Join(labels(f), separator)),
-			markdownQuote(f), inertProse(f.Body))
+		m.add("#### "+string(f.Severity)+": "+InertLine(f.Title),
+			codeSpan(place(f.Path, f.StartLine))+separator+InertLine(strings.Join(labels(f), separator)),
+			markdownQuote(f), InertProse(f.Body))
 		if f.Replacement != nil {
-			m.add(markdownReplacement(*f.Replacement)...)
+			m.add(markdownReplacement(*f.Replacement, "")...)
 		}
 		if f.Verification != nil {
 			outcome, reason := verification(f.Verification)
-			m.add("**" + outcome + "** " + inertLine(reason))
+			m.add("**" + outcome + "** " + InertLine(reason))
 		}
 	}
 	return m
@@ -103,20 +105,25 @@ func markdownQuote(f *review.Finding) string {
 }
 
 // markdownReplacement gives the exact bytes or none, because people paste them.
-func markdownReplacement(code string) []string {
-	switch unix := strings.ReplaceAll(code, "\r\n", "\n"); {
+func markdownReplacement(code, language string) []string {
+	switch {
 	case code == "":
 		return []string{"**Suggested:** delete these lines."}
-	case Printable(unix) != unix:
+	case !pastable(code):
 		return []string{"A suggested replacement is left out, because it holds control characters."}
 	}
-	return []string{"**Suggested** in place of these lines:", codeBlock("", "", []string{code})}
+	return []string{"**Suggested** in place of these lines:", exactBlock(language, code)}
+}
+
+func pastable(code string) bool {
+	unix := strings.ReplaceAll(code, "\r\n", "\n")
+	return Printable(unix) == unix
 }
 
 func markdownCoverage(r *Report) string {
 	var list strings.Builder
 	for _, g := range r.gaps() {
-		fmt.Fprintf(&list, "- **%s** %s\n", g.label(), inertLine(g.reason))
+		fmt.Fprintf(&list, "- **%s** %s\n", g.label(), InertLine(g.reason))
 		entries, rest := g.entries()
 		for _, e := range entries {
 			fmt.Fprintf(&list, "  - %s%s\n", codeSpan(e.path), e.note)
@@ -131,7 +138,7 @@ func markdownCoverage(r *Report) string {
 func markdownEvidence(r *Report) string {
 	var list strings.Builder
 	for _, source := range r.weakEvidence() {
-		fmt.Fprintf(&list, "- %s %s\n", codeSpan(oneLine(source.Name)), inertLine(describeSource(source)))
+		fmt.Fprintf(&list, "- %s %s\n", codeSpan(oneLine(source.Name)), InertLine(describeSource(source)))
 	}
 	return list.String()
 }

@@ -59,7 +59,7 @@ func TestCodeInABodyStillReadsAsCode(t *testing.T) {
 func TestAReplacementIsExactOrAbsent(t *testing.T) {
 	for replacement, want := range map[string]string{
 		"\t@name <b> *x*  ":  "\n```\n\t@name <b> *x*  \n```\n",
-		"a\r\n/b\r\n":        "\n```\na\r\n/b\r\n\n```\n",
+		"a\r\n/b\r\n":        "\n ```\n a\r\n /b\r\n \n ```\n",
 		"a\n````\n`````x\nb": "\n``````\na\n````\n`````x\nb\n``````\n",
 		"":                   "delete these lines",
 		"a\r/merge":          "left out, because it holds control characters",

@@ -30,6 +30,8 @@ type Report struct {
 	// Findings are those that stand, gravest first.
 	Findings []Finding        `json:"findings"`
 	Refuted  []review.Finding `json:"refuted"`
+	// Closed are the findings that were fixed, resolved or dismissed.
+	Closed []review.Judged `json:"closed,omitempty"`
 	// Triaged counts the findings that a person resolved or dismissed.
 	Triaged   int                `json:"triaged,omitempty"`
 	Dropped   review.Dropped     `json:"dropped"`
@@ -44,7 +46,7 @@ type Report struct {
 
 // Finding is a finding that stands.
 type Finding struct {
-	review.Finding
+	review.Judged
 	// Deferred is true if the rigor folds the finding away.
 	Deferred bool `json:"deferred"`
 }
@@ -58,6 +60,8 @@ type File struct {
 	Removed int               `json:"removed"`
 	State   review.FileState  `json:"state"`
 	Reason  string            `json:"reason"`
+	// Edits say which lines a forge takes comments on.
+	Edits []review.Edit `json:"-"`
 }
 
 // New reports on a run whose tasks are over. howToNameModel is the driver's
@@ -86,10 +90,13 @@ func New(state *review.State, howToNameModel string) *Report {
 func (r *Report) add(f *review.Judged) {
 	switch f.State {
 	case review.StateOpen:
-		r.Findings = append(r.Findings, Finding{Finding: f.Finding, Deferred: r.Rigor.Defers(&f.Finding)})
+		r.Findings = append(r.Findings, Finding{Judged: *f, Deferred: r.Rigor.Defers(&f.Finding)})
 	case review.StateRefuted:
 		r.Refuted = append(r.Refuted, f.Finding)
+	case review.StateFixed:
+		r.Closed = append(r.Closed, *f)
 	default:
+		r.Closed = append(r.Closed, *f)
 		r.Triaged++
 	}
 }
