@@ -116,7 +116,7 @@ func (p *publisher) openThreads(ctx context.Context) error {
 	for _, id := range due.due {
 		p.refused[id] = p.index.threads[id] == nil
 	}
-	p.MaxInline = 0
+	p.MaxInline = 0 // no other finding takes the place of a refused one
 	return nil
 }
 

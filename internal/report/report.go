@@ -114,7 +114,7 @@ func summaries(state *review.State) []string {
 func files(coverage []review.Coverage) []File {
 	all := make([]File, len(coverage))
 	for i, c := range coverage {
-		all[i] = File{Path: c.Path, OldPath: c.OldPath, Change: c.Change, Added: c.Added, Removed: c.Removed, State: c.State, Reason: c.Reason}
+		all[i] = File{Path: c.Path, OldPath: c.OldPath, Change: c.Change, Added: c.Added, Removed: c.Removed, State: c.State, Reason: c.Reason, Edits: c.Edits}
 	}
 	return all
 }
