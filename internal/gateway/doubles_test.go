@@ -95,7 +95,7 @@ func anthropicDouble(w http.ResponseWriter, r *http.Request) {
 		refuse(http.StatusNotFound, "not_found_error", "Not found")
 	case r.Header.Get("X-Api-Key") != testKey:
 		refuse(http.StatusUnauthorized, "authentication_error", "invalid x-api-key")
-	case r.Header.Get("Anthropic-Version") != "2023-06-01":
+	case !slices.Contains([]string{"2023-06-01", "2026-10-21"}, r.Header.Get("Anthropic-Version")):
 		refuse(http.StatusBadRequest, "invalid_request_error", "anthropic-version: header is required")
 	case !slices.Contains([]string{"m1", "m2"}, body.Get("model").Str):
 		refuse(http.StatusNotFound, "not_found_error", "model: "+body.Get("model").Str)
