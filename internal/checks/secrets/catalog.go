@@ -26,6 +26,8 @@ type catalog struct {
 	Without []string
 	// Advisory names rules whose values are public by design, or mostly made for tests.
 	Advisory []string
+	// OnlyKeys names rules whose values must look random.
+	OnlyKeys []string
 
 	keywords literals[[]int]
 }
@@ -43,6 +45,7 @@ func loadCatalog() *catalog {
 	// Of two rules that find the same value, the first names it.
 	slices.SortStableFunc(c.Rules, func(a, b *rule) int { return a.vagueness() - b.vagueness() })
 	for i, r := range c.Rules {
+		r.onlyKeys = slices.Contains(c.OnlyKeys, r.ID)
 		r.prepare(theirs.Filter, slices.Contains(c.Advisory, r.ID))
 		for _, keyword := range r.Keywords {
 			keyword = strings.ToLower(keyword)

@@ -21,6 +21,7 @@ const (
 	narrowEnd = `(?:\\?['"\x60]|[\s;]|\\[nr]|$)`
 	wideEnd   = `(?:[\s;,:&<>()\[\]{}@#*|'"\x60\\]|\.\B|[^\x00-\x7f]|$)`
 	// slowTest loads a tokenizer, which takes longer than all the rest of a small review.
+	// mayBeKey stands in for it.
 	slowTest = `|| filter.failsTokenEfficiency(finding["secret"])`
 	// fewLines is as long as one command gets.
 	fewLines = `.{0,1000}?(?:[\r\n]{1,2}.{0,200}?){0,5}`
@@ -39,6 +40,8 @@ type rule struct {
 	SecretGroup                         int
 	SkipReport                          bool
 
+	// onlyKeys is true if most of the rule's matches are names.
+	onlyKeys bool
 	compiled func() *compiledRule
 }
 
@@ -82,10 +85,7 @@ func (r *rule) prepare(placeholders string, advisory bool) {
 }
 
 func (r *rule) detector(pattern, placeholders string) *detect.Detector {
-	filter := r.Filter
-	if before, after, found := strings.Cut(filter, slowTest); found {
-		filter = before + after + "\n" + slowTest
-	}
+	filter := strings.Replace(r.Filter, slowTest, "", 1)
 	detector := detect.NewDetectorContext(context.Background(), &config.Config{
 		Rules: map[string]config.Rule{r.ID: {
 			RuleID: r.ID, Regex: leaksregexp.MustCompile(pattern), SecretGroup: r.SecretGroup, Filter: filter,
@@ -106,7 +106,7 @@ func (r *rule) hits(path, text, lower string) []hit {
 	for _, groups := range c.all(text, lower) {
 		secret := secretIn(groups, r.SecretGroup)
 		value := secret.in(text)
-		if r.ID == "generic-api-key" && !mayBeKey(value) || !c.accepts(path, text, span{groups[0], groups[1]}, value) {
+		if r.onlyKeys && !mayBeKey(value) || !c.accepts(path, text, span{groups[0], groups[1]}, value) {
 			continue
 		}
 		provider := c.shaped && issued(value) && !insideBlob(text, secret)

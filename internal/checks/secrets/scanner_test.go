@@ -88,6 +88,9 @@ func TestOnlyTheValueIsMasked(t *testing.T) {
 func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"password := request.FormValue(name)",
+		"token = oauth2ClientSecretV1Name",
+		"<token>urn:oauth2:grant:v1</token>",
+		"env:\n- name: API_KEY\n  value: $(SHARED_V2_KEY)",
 		"apiKey = settings.DefaultProviderKey",
 		"url := fmt.Sprintf(\"postgres://%s:%s@%s/db\", user, password, host)",
 		"dsn := \"postgres://app:${PASSWORD}@db/app\"",

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -39,10 +40,26 @@ func distinctive(value string) bool {
 	return random(value) || len(value) >= 20 || strings.ContainsAny(value, digits) && strings.Trim(value, digits) != ""
 }
 
-// mayBeKey repeats a test of the generic rule's filter, which spares compiling that
-// filter for the names that make up nearly all of the rule's matches.
+// word matches a run of letters that a person could have written: one case, or a capital and then lower case.
+var word = regexp.MustCompile(`[A-Z]?[a-z]{3,}|[A-Z]{4,}`)
+
+// mayBeKey tells a key from a name such as oauth2ClientSecretV1, which is mostly words.
 func mayBeKey(value string) bool {
-	return strings.ContainsAny(value, digits+"=+/")
+	if !strings.ContainsAny(value, digits+"=+/") {
+		return false
+	}
+	inWords := 0
+	for _, letters := range word.FindAllString(value, -1) {
+		if pronounceable(letters) {
+			inWords += len(letters)
+		}
+	}
+	return inWords*5 < len(value)*3
+}
+
+func pronounceable(letters string) bool {
+	consonants := strings.FieldsFunc(strings.ToLower(letters), func(r rune) bool { return strings.ContainsRune("aeiouy", r) })
+	return len(strings.Join(consonants, ""))*5 <= len(letters)*4 && !slices.ContainsFunc(consonants, func(run string) bool { return len(run) > 3 })
 }
 
 // insideBlob reports whether a span is a chance part of longer base64 data, such as an image.
