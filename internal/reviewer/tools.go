@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
@@ -94,9 +95,14 @@ func (t *toolbox) findDefinition(name string) string {
 
 func definitions(files map[string]review.Version, name string) []string {
 	var found []string
+	_, short := code.SplitName(strings.ReplaceAll(name, "::", "."))
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		lines := files[path].Lines
-		for _, d := range files[path].Declarations {
+		lines, declarations := files[path].Lines, files[path].Declarations
+		// The snapshot comes unparsed, since few reviews ask for a definition.
+		if declarations == nil && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, short) }) {
+			declarations = code.Parse(path, strings.Join(lines, "\n")).Spans()
+		}
+		for _, d := range declarations {
 			if (qualifies(d.Name, name) || qualifies(name, d.Name)) && 1 <= d.Start && d.Start <= min(d.End, len(lines)) {
 				found = append(found, renderCode(path, d.Start, lines[d.Start-1:min(d.End, d.Start-1+maxReadLines, len(lines))]))
 			}

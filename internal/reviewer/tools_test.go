@@ -15,7 +15,7 @@ import (
 
 func TestToolsAnswerFromTheHead(t *testing.T) {
 	snapshot := task.Snapshot{Files: map[string]review.Version{
-		"tax.go":  {Lines: []string{"package shop", "func (t Tax) Rate() int {", "}"}, Declarations: []review.Declaration{{Name: "Tax.Rate", Start: 2, End: 3}}},
+		"tax.go":  {Lines: []string{"package shop", "func (t Tax) Rate() int {", "}"}},
 		"long.go": {Lines: numbered(500)},
 		"wide.go": {Lines: slices.Repeat([]string{strings.Repeat("x", 1000)}, 100)},
 	}}
