@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"assay.dev/assay/internal/checks/secrets"
+	"assay.dev/assay/internal/git"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/rules"
 )
@@ -43,16 +44,10 @@ type File struct {
 	SyntaxErrors []int
 }
 
-// Git's modes for entries whose content is not a file's text.
-const (
-	linkMode      = 0o120000
-	submoduleMode = 0o160000
-)
-
 // hasHeadText reports whether the head has the file as text, which may be empty.
 func (f *File) hasHeadText() bool {
 	unread := f.RawHead == "" && f.Skipped
-	return f.Change != review.Deleted && f.HeadMode != linkMode && f.HeadMode != submoduleMode && !unread
+	return f.Change != review.Deleted && f.HeadMode != git.ModeLink && f.HeadMode != git.ModeSubmodule && !unread
 }
 
 func (f *File) basePath() string { return cmp.Or(f.OldPath, f.Path) }

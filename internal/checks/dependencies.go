@@ -10,6 +10,7 @@ import (
 
 	"assay.dev/assay/internal/checks/lockfile"
 	"assay.dev/assay/internal/checks/osv"
+	"assay.dev/assay/internal/git"
 	"assay.dev/assay/internal/review"
 )
 
@@ -54,7 +55,7 @@ func checkDependencies(ctx context.Context, change *Change) (result, error) {
 
 // isLockFile leaves out fixtures, which are often vulnerable or broken on purpose.
 func isLockFile(file File) bool {
-	return file.Change != review.Deleted && file.HeadMode != linkMode && lockfile.Is(file.Path) && !fixturePath.MatchString(file.Path)
+	return file.Change != review.Deleted && file.HeadMode != git.ModeLink && lockfile.Is(file.Path) && !fixturePath.MatchString(file.Path)
 }
 
 // addedDependencies compares folder by folder, so that a move to another package manager adds nothing.

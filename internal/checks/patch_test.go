@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,7 +38,10 @@ func patched(path, diff string) File {
 		f.Change = review.Deleted
 	}
 	f.RawBase, f.RawHead = strings.Join(f.Base.Lines, "\n"), strings.Join(f.Head.Lines, "\n")
-	f.Base.Declarations, f.Head.Declarations = code.Parse(path, f.RawBase).Spans(), code.Parse(path, f.RawHead).Spans()
+	f.Head.Declarations = code.Parse(path, f.RawHead).Spans()
+	if slices.ContainsFunc(f.Hunks[0].Lines, review.Line.Removed) { // as prepare does
+		f.Base.Declarations = code.Parse(path, f.RawBase).Spans()
+	}
 	return f
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"assay.dev/assay/internal/git"
 )
 
 type permissionCase struct{ name, diff, want string }
@@ -126,7 +128,7 @@ func TestWidenedPods(t *testing.T) {
 }
 
 func TestWidenedFileModes(t *testing.T) {
-	const plain, executable = 0o100644, 0o100755
+	const plain, executable = git.ModeFile, git.ModeExecutable
 	for name, c := range map[string]struct {
 		diff       string
 		base, head uint32
@@ -135,12 +137,12 @@ func TestWidenedFileModes(t *testing.T) {
 		"made executable":       {"a", plain, executable, "advises:0"},
 		"no longer executable":  {"a", executable, plain, ""},
 		"a new script":          {"+#!/bin/sh", 0, executable, ""},
-		"a link inside":         {"+../b", 0, linkMode, ""},
-		"a link that leaves":    {"+../../b", 0, linkMode, "human:1"},
-		"an absolute link":      {"+/etc/passwd", 0, linkMode, "human:1"},
-		"a link into git":       {"+../.git/config", 0, linkMode, "human:1"},
-		"a link that had left":  {"/etc/passwd", linkMode, linkMode, ""},
-		"a link that is turned": {"-b\n+/etc/passwd", linkMode, linkMode, "human:1"},
+		"a link inside":         {"+../b", 0, git.ModeLink, ""},
+		"a link that leaves":    {"+../../b", 0, git.ModeLink, "human:1"},
+		"an absolute link":      {"+/etc/passwd", 0, git.ModeLink, "human:1"},
+		"a link into git":       {"+../.git/config", 0, git.ModeLink, "human:1"},
+		"a link that had left":  {"/etc/passwd", git.ModeLink, git.ModeLink, ""},
+		"a link that is turned": {"-b\n+/etc/passwd", git.ModeLink, git.ModeLink, "human:1"},
 	} {
 		file := patched("dir/a", c.diff)
 		file.BaseMode, file.HeadMode = c.base, c.head

@@ -52,6 +52,7 @@ func secretFindings(f *File) []review.Finding {
 		case known[m.Digest]:
 		case m.Provider:
 			findings = append(findings, issuedSecret(f, m))
+		case m.Rule == secrets.Password && testPath.MatchString(f.Path): // tests sign in with made-up ones
 		default:
 			guesses = append(guesses, m)
 		}

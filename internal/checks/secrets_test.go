@@ -28,6 +28,7 @@ func TestWhatAnAddedSecretDoes(t *testing.T) {
 		"a private key blocks":            {oneFile{path: "deploy/a.pem", head: key}, "blocks:2"},
 		"a test's key needs a person":     {oneFile{path: "testdata/a.pem", head: key}, "human:2"},
 		"guesses advise once":             {oneFile{path: "a.go", head: guess + line["password"]}, "advises:1"},
+		"a test's password":               {oneFile{path: "a_test.go", head: line["password"]}, ""},
 		"an old secret, moved":            {oneFile{path: "a.go", base: token, head: "\t" + token}, ""},
 		"a removed secret":                {oneFile{path: "a.go", base: token, head: "x"}, ""},
 		"a replaced secret":               {oneFile{path: "a.go", base: planted.Secrets(8)[0].Line, head: token}, "blocks:1"},

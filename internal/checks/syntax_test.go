@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"assay.dev/assay/internal/git"
 )
 
 func TestAFileThatDoesNotParseIsBlocked(t *testing.T) {
@@ -85,7 +87,7 @@ func TestSyntaxIsJudgedAgainstTheBase(t *testing.T) {
 
 func TestALinkIsNotParsed(t *testing.T) {
 	change := oneFile{path: "a.json", head: "../b.json"}.change(t)
-	change.Files[0].HeadMode = linkMode
+	change.Files[0].HeadMode = git.ModeLink
 	NewWithT(t).Expect(runSource(t, "syntax", change)).To(BeEmpty())
 }
 

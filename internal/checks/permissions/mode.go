@@ -6,26 +6,21 @@ import (
 	"path"
 	"strings"
 
+	"assay.dev/assay/internal/git"
 	"assay.dev/assay/internal/review"
-)
-
-// Git's modes.
-const (
-	modeExecutable = 0o100755
-	modeLink       = 0o120000
 )
 
 func widenedMode(file *File) (review.Finding, bool) {
 	switch {
-	case file.HeadMode == modeLink && leaves(file.Path, file.RawHead):
+	case file.HeadMode == git.ModeLink && leaves(file.Path, file.RawHead):
 		oldPath := cmp.Or(file.OldPath, file.Path)
-		if file.BaseMode == modeLink && file.RawBase == file.RawHead && leaves(oldPath, file.RawBase) {
+		if file.BaseMode == git.ModeLink && file.RawBase == file.RawHead && leaves(oldPath, file.RawBase) {
 			break
 		}
 		return report(file, file.At(review.Head, 1, 1), "link", true, "This link now points outside the repository's files",
 			fmt.Sprintf("It points to `%s`. A build or an archive that follows it reads or overwrites files of the machine that it runs on.",
 				strings.TrimSpace(file.RawHead))), true
-	case file.HeadMode == modeExecutable && file.BaseMode != modeExecutable:
+	case file.HeadMode == git.ModeExecutable && file.BaseMode != git.ModeExecutable:
 		if file.BaseMode == 0 && strings.HasPrefix(file.RawHead, "#!") {
 			break // a new script is plainly meant to run
 		}

@@ -13,6 +13,9 @@ import (
 	"github.com/rs/zerolog"
 )
 
+// Password is the Rule of any value that a text calls a password.
+const Password = "generic-password"
+
 //go:embed rules.toml
 var ownRules string
 

@@ -51,14 +51,18 @@ var authSigns = newSigns(
 			| (auth|jwt|authentication|authorization)_middleware | (can|has|check)_access | can_activate)[?!]?$`),
 	},
 	sign{
-		what: "an access check", topic: people, words: accessWords + " access can cannot",
+		what: "an access check", topic: people, words: accessWords + " access can cannot by",
 		pattern: lazy(`\b(user_)?(` + accessChecks + `|(can|has|check)_access)[?!]?\( | \bauthorize!?\s+[:@]\w.* | \b(can|cannot)\?[(\s].*
-			| \buser(\(\))?(\.|->)(can|cannot)(_[a-z_]+)?\(`),
+			| \buser(\(\))?(\.|->)(can|cannot)(_[a-z_]+)?\( | \b\w+able_by(_user)?\??\(`),
 	},
 	sign{
-		what: "a check of a user's role", topic: people, words: "admin superuser staff authenticated",
-		pattern: lazy(`(\bif\b|\bunless\b|\belif\b|\breturn\b|&&|\|\|)[^"']*(\bis_(admin|superuser|staff|authenticated)\b|\.admin\?)
+		what: "a check of a user's role", topic: people, words: "admin superuser staff moderator authenticated",
+		pattern: lazy(`(\bif\b|\bunless\b|\belif\b|\breturn\b|&&|\|\|)[^"']*(\bis_(admin|superuser|staff|moderator|authenticated)\b|\.admin\?)
 			| \broles?(\(\))?\s*(([!=]==?|\.includes\(|\.contains\()\s*(["']|[\w.]*role[\w.]*[._]|:))(super_?)?admin\b`),
+	},
+	sign{
+		what: "a check against a forged request", topic: people, words: "nonce csrf",
+		pattern: lazy(`(nonce|csrf_token)\s*[!=]==?\s*[\w.]*(state|nonce|token)\b | (state|token)\s*[!=]==?\s*[\w.]*(nonce|csrf_token)\b`),
 	},
 	sign{
 		what: "the signing or checking of a token", words: "jwt jwts jsonwebtoken",

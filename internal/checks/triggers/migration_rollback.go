@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"assay.dev/assay/internal/code"
 )
 
 var (
@@ -47,7 +49,7 @@ func (s *source) forwardHalf() []string {
 			continue
 		}
 		forward[i] = forward[i][:at[0]]
-		for depth := indent(line); i+1 < len(forward) && s.continuesBlock(i+1, depth); i++ {
+		for depth := code.Indent(line); i+1 < len(forward) && s.continuesBlock(i+1, depth); i++ {
 			forward[i+1] = ""
 		}
 	}
@@ -57,11 +59,11 @@ func (s *source) forwardHalf() []string {
 // continuesBlock reports whether the line with index i is inside a block that opened at that indentation.
 func (s *source) continuesBlock(i, depth int) bool {
 	line := strings.TrimSpace(s.bare[i])
-	if line == "" || indent(s.bare[i]) > depth || hasPrefix(line, "`", `"`) && s.file.syntax.program && indent(s.bare[i]) < depth {
+	if line == "" || code.Indent(s.bare[i]) > depth || hasPrefix(line, "`", `"`) && s.file.syntax.program && code.Indent(s.bare[i]) < depth {
 		return true
 	}
 	if s.file.syntax == &config {
-		return indent(s.bare[i]) == depth && strings.HasPrefix(line, "- ")
+		return code.Indent(s.bare[i]) == depth && strings.HasPrefix(line, "- ")
 	}
 	return line == "{" || hasPrefix(line, ")", "`")
 }

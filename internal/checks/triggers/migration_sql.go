@@ -127,8 +127,9 @@ func (sc *script) destroys(at []int) (what, code string) {
 	if name := sc.group(at, groupDrop); name != "" && !sc.own(name) {
 		return dropsTable, code
 	}
-	// Outside a migration, a DELETE is one of the application's queries.
-	if name := sc.group(at, groupDelete); name != "" && !sc.own(name) && (sc.migration || strings.HasPrefix(code, "truncate")) {
+	// Outside a migration, a DELETE is one of the application's queries. A table such as schema_migrations is the tool's own.
+	if name := sc.group(at, groupDelete); name != "" && !sc.own(name) && !strings.Contains(name, "migration") &&
+		(sc.migration || strings.HasPrefix(code, "truncate")) {
 		rest := sc.text[at[0]:min(len(sc.text), at[1]+maxLine)]
 		if sc.source.file.syntax != &sql {
 			rest, _, _ = strings.Cut(rest, "\n")

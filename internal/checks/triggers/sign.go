@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"assay.dev/assay/internal/code"
 )
 
 // maxLine is the length past which a line is data or minified code.
@@ -192,14 +194,12 @@ const denialDistance = 3
 // conditionBefore returns the index of the condition that leads to the line with index i, or -1.
 func (s *source) conditionBefore(i int) int {
 	for j := i; j >= max(0, i-denialDistance); j-- {
-		if (j == i || indent(s.bare[j]) < indent(s.bare[i])) && condition().MatchString(s.bare[j]) {
+		if (j == i || code.Indent(s.bare[j]) < code.Indent(s.bare[i])) && condition().MatchString(s.bare[j]) {
 			return j
 		}
 	}
 	return -1
 }
-
-func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // importEnd finds the end of an import that starts at index i. An import only mentions names.
 func (s *source) importEnd(i int) (end int, ok bool) {

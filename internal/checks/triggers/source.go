@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/review"
 )
 
@@ -98,6 +99,10 @@ func newSource(f *file, side review.Side) *source {
 	s := &source{Version: f.Version(side), file: f, side: side, changed: f.changedLines(side)}
 	if len(s.Lines) > 0 {
 		s.code, s.bare = f.syntax.strip(s.Lines)
+	}
+	// A document leaves out the base's declarations if no line is removed, and the sides must compare alike.
+	if side == review.Base && len(s.Declarations) == 0 && len(f.Head.Declarations) > 0 {
+		s.Declarations = code.Parse(cmp.Or(f.OldPath, f.Path), strings.Join(s.Lines, "\n")).Spans()
 	}
 	s.findOwners()
 	s.mentions = sync.OnceValue(func() map[string]bool {
