@@ -42,7 +42,7 @@ lint-shell: ## Run shellcheck.
 
 .PHONY: test
 test: ## Run the unit and envtest suites.
-	hack/tools.sh envtest
+	hack/tools.sh envtest gitea
 	KUBEBUILDER_ASSETS=$(TOOLS) go test -vet=off -timeout=20m ./...
 
 .PHONY: build
