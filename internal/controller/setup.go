@@ -46,6 +46,12 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 			return err
 		}
 	}
+	// Indexing has asked for the other kinds. All are then in the cache before anything reads it.
+	for _, kind := range []client.Object{&v1alpha1.ReviewRun{}, &v1alpha1.ReviewProfile{}, &v1alpha1.ReviewRepository{}} {
+		if _, err := mgr.GetCache().GetInformer(ctx, kind); err != nil {
+			return err
+		}
+	}
 	return errors.Join(setupRuns(mgr, options), setupFindings(mgr), setupProfiles(mgr), setupRepositories(mgr))
 }
 
