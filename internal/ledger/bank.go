@@ -12,7 +12,7 @@ import (
 	"assay.dev/assay/api/v1alpha1"
 )
 
-// ErrOver means that a run has finished or was cancelled, so it spends nothing more.
+// ErrOver means that a run has finished, was cancelled or is gone, so it spends nothing more.
 var ErrOver = errors.New("the run is over")
 
 // debitBackoff outlasts a burst of the reconciler's own writes to the status.
@@ -28,7 +28,7 @@ func (b bank) Debit(ctx context.Context, want int64) (int64, error) {
 	var granted int64
 	err := retry.RetryOnConflict(debitBackoff, func() error {
 		var run v1alpha1.ReviewRun
-		if err := b.ledger.reader.Get(ctx, client.ObjectKeyFromObject(b.run), &run); err != nil {
+		if err := b.ledger.reader.Get(ctx, client.ObjectKeyFromObject(b.run), &run); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 		if run.UID != b.run.UID || run.Finished() || run.Spec.Cancel {

@@ -98,10 +98,13 @@ func TestTheBankGrantsTheBudgetOnceAcrossRestarts(t *testing.T) {
 	}
 }
 
-func TestTheBankGrantsACancelledRunNothing(t *testing.T) {
+func TestTheBankGrantsACancelledOrDeletedRunNothing(t *testing.T) {
 	f := newFixture(t)
 	f.run.Spec.Cancel = true
 	f.Expect(f.api.Update(t.Context(), f.run)).To(Succeed())
 
+	f.Expect(bank{f.book()}.Debit(t.Context(), 1)).Error().To(MatchError(ErrOver))
+
+	f.Expect(f.api.Delete(t.Context(), f.run)).To(Succeed())
 	f.Expect(bank{f.book()}.Debit(t.Context(), 1)).Error().To(MatchError(ErrOver))
 }
