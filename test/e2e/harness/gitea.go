@@ -63,6 +63,8 @@ func (c *Cluster) StartGitea(ctx context.Context, dir string) (*Gitea, error) {
 			return nil, err
 		}
 	}
+	// Gitea's warnings come first, on the same stream.
+	g.Token = g.Token[strings.LastIndex(g.Token, "\n")+1:]
 	g.Server, err = Serve(ctx, dir, web, "gitea", config, "web")
 	return g, err
 }
