@@ -54,7 +54,7 @@ func EnsureCertificate(ctx context.Context, c client.Client, name client.ObjectK
 		if certificate, err = load(secret, host); err != nil {
 			return err
 		}
-		if secret.UID == "" {
+		if secret.ResourceVersion == "" {
 			return c.Create(ctx, secret)
 		}
 		return c.Update(ctx, secret)
