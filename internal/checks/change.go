@@ -27,6 +27,9 @@ type Change struct {
 	ReadHead func(ctx context.Context, path string) ([]byte, error)
 }
 
+// LinkPrefix stands before the target in the text of a symbolic link.
+const LinkPrefix = "Symbolic link to "
+
 // File is one changed file. Its Document is masked, so findings anchor there. A
 // binary or oversized file has a Document with no lines.
 type File struct {

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"context"
+	"strings"
 
 	"assay.dev/assay/internal/checks/permissions"
 )
@@ -13,7 +14,7 @@ func checkPermissions(_ context.Context, change *Change) (result, error) {
 	files := make([]permissions.File, len(change.Files))
 	for i, file := range change.Files {
 		files[i] = permissions.File{
-			Document: file.Document, RawBase: file.RawBase, RawHead: file.RawHead,
+			Document: file.Document, RawBase: strings.TrimPrefix(file.RawBase, LinkPrefix), RawHead: strings.TrimPrefix(file.RawHead, LinkPrefix),
 			BaseMode: file.BaseMode, HeadMode: file.HeadMode, Auxiliary: isAuxiliary(file.Path),
 		}
 	}

@@ -146,6 +146,9 @@ func TestWidenedFileModes(t *testing.T) {
 	} {
 		file := patched("dir/a", c.diff)
 		file.BaseMode, file.HeadMode = c.base, c.head
+		if c.head == git.ModeLink {
+			file.RawBase, file.RawHead = LinkPrefix+file.RawBase, LinkPrefix+file.RawHead
+		}
 		NewWithT(t).Expect(outcome(t, "permissions", changeOf(t, "", file))).To(Equal(c.want), name)
 	}
 }
