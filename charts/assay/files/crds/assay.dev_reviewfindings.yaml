@@ -228,16 +228,22 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: spec is immutable but for triage
-              rule: self.run == oldSelf.run && self.id == oldSelf.id && self.fingerprint
+              rule: 'self.run == oldSelf.run && self.id == oldSelf.id && self.fingerprint
                 == oldSelf.fingerprint && self.path == oldSelf.path && self.side ==
                 oldSelf.side && self.startLine == oldSelf.startLine && self.endLine
-                == oldSelf.endLine && self.?declaration == oldSelf.?declaration &&
-                self.?quote == oldSelf.?quote && self.severity == oldSelf.severity
-                && self.category == oldSelf.category && self.source == oldSelf.source
-                && self.?rule == oldSelf.?rule && self.title == oldSelf.title && self.body
-                == oldSelf.body && self.?replacement == oldSelf.?replacement && self.?trigger
-                == oldSelf.?trigger && self.?blocking == oldSelf.?blocking && self.decisive
-                == oldSelf.decisive && self.?deferred == oldSelf.?deferred
+                == oldSelf.endLine && (has(self.declaration) ? has(oldSelf.declaration)
+                && self.declaration == oldSelf.declaration : !has(oldSelf.declaration))
+                && (has(self.quote) ? has(oldSelf.quote) && self.quote == oldSelf.quote
+                : !has(oldSelf.quote)) && self.severity == oldSelf.severity && self.category
+                == oldSelf.category && self.source == oldSelf.source && (has(self.rule)
+                ? has(oldSelf.rule) && self.rule == oldSelf.rule : !has(oldSelf.rule))
+                && self.title == oldSelf.title && self.body == oldSelf.body && (has(self.replacement)
+                ? has(oldSelf.replacement) && self.replacement == oldSelf.replacement
+                : !has(oldSelf.replacement)) && (has(self.trigger) ? has(oldSelf.trigger)
+                && self.trigger == oldSelf.trigger : !has(oldSelf.trigger)) && (has(self.blocking)
+                ? has(oldSelf.blocking) && self.blocking == oldSelf.blocking : !has(oldSelf.blocking))
+                && self.decisive == oldSelf.decisive && (has(self.deferred) ? has(oldSelf.deferred)
+                && self.deferred == oldSelf.deferred : !has(oldSelf.deferred))'
           status:
             default:
               observedGeneration: -1

@@ -154,10 +154,16 @@ spec:
               rule: '!has(self.pullRequest) || has(self.repository)'
             - message: spec is immutable but for suspend and cancel; create another
                 ReviewRun
-              rule: self.?repository == oldSelf.?repository && self.?url == oldSelf.?url
-                && self.?pullRequest == oldSelf.?pullRequest && self.?base == oldSelf.?base
-                && self.?head == oldSelf.?head && self.?profile == oldSelf.?profile
-                && self.?rigor == oldSelf.?rigor
+              rule: '(has(self.repository) ? has(oldSelf.repository) && self.repository
+                == oldSelf.repository : !has(oldSelf.repository)) && (has(self.url)
+                ? has(oldSelf.url) && self.url == oldSelf.url : !has(oldSelf.url))
+                && (has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest
+                == oldSelf.pullRequest : !has(oldSelf.pullRequest)) && (has(self.base)
+                ? has(oldSelf.base) && self.base == oldSelf.base : !has(oldSelf.base))
+                && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head
+                : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile)
+                && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor)
+                ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor))'
             - message: cancel is final; create another ReviewRun
               rule: '!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)'
           status:
