@@ -32,6 +32,8 @@ type content struct {
 	// text is unmasked UTF-8 without a byte order mark, and each line ends in "\n".
 	text string
 	crlf bool
+	// recounted is true if git, and so a forge, does not see the lines that text has.
+	recounted bool
 }
 
 // maxTextBytes bounds the memory that the text of one read may take.
@@ -69,6 +71,7 @@ func decode(blob git.Blob) content {
 		return content{form: binary}
 	}
 	c := withPlainLines(text)
+	c.recounted = c.recounted || bytes.IndexByte(data[:min(len(data), git.SampleBytes)], 0) >= 0
 	switch {
 	case c.text == git.Filtered:
 		return content{form: filtered}
@@ -123,14 +126,15 @@ func withPlainLines(text string) content {
 	text = strings.ReplaceAll(text, "\x00", "")
 	ends := strings.Count(text, "\n")
 	crlf := strings.Count(text, "\r\n")*2 > ends
-	if ends == 0 {
+	recounted := ends == 0 && strings.Contains(text, "\r")
+	if recounted {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	return content{text: text, crlf: crlf}
+	return content{text: text, crlf: crlf, recounted: recounted}
 }
 
 // splitLines shows a carriage return within a line, which some languages take

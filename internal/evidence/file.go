@@ -132,5 +132,11 @@ func (f *file) forPlan() review.File {
 	if f.readable() {
 		planned.Hunks = len(f.document.Hunks)
 	}
+	// A forge refuses a comment on a line that its own diff lacks.
+	if !f.base.recounted && !f.head.recounted {
+		for _, edit := range f.edits {
+			planned.Edits = append(planned.Edits, edit.Header())
+		}
+	}
 	return planned
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -55,6 +56,20 @@ func TestLineEndsAndEncodingsGiveTheSameLines(t *testing.T) {
 		equal(t, []any{name, p.changedLines(name), p.document(name).CRLF}, []any{name, []string{"-2 tea", "+2 café"}, name == "crlf"})
 	}
 	equal(t, p.changedLines("one-line"), []string{"-1 tea", "+1 café"})
+}
+
+func TestEditsAreThoseOfGit(t *testing.T) {
+	r := branched(t,
+		files{"edited": "a\nb\nc\nd\ne\nf\n", "crlf": "a\r\nb\r\n", "deleted": "x\ny\n", "go.sum": "a\n", "utf-16": utf16("a\n")},
+		files{"edited": "top\na\nc\nD\nE\nF\nf\nend\n", "crlf": "a\r\nc\r\n", "deleted": gone, "new": "1\n", "go.sum": "b\n", "utf-16": utf16("b\n")})
+	span := func(start, lines int) string { return strings.TrimSuffix(fmt.Sprintf("%d,%d", start, lines), ",1") }
+	for _, f := range prepareChange(t, open(t, r, topic())).Files {
+		var got []string
+		for _, e := range f.Edits {
+			got = append(got, fmt.Sprintf("@@ -%s +%s @@", span(e.OldStart, e.OldLines), span(e.NewStart, e.NewLines)))
+		}
+		equal(t, got, regexp.MustCompile(`@@ .* @@`).FindAllString(r.Git("diff", "-U0", "main", "topic", "--", f.Path), -1))
+	}
 }
 
 func utf16(text string) string {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"assay.dev/assay/internal/review"
 )
 
 // Pair is two versions of a text, each of whole lines.
@@ -14,6 +16,12 @@ type Pair struct{ Old, New string }
 // Edit replaces the old lines [OldStart, OldEnd) with the new lines [NewStart,
 // NewEnd). Lines count from 0.
 type Edit struct{ OldStart, OldEnd, NewStart, NewEnd int }
+
+// Header is the edit as `git diff -U0` states it.
+func (e Edit) Header() review.Edit {
+	oldLines, newLines := e.OldEnd-e.OldStart, e.NewEnd-e.NewStart
+	return review.Edit{OldStart: e.OldStart + min(oldLines, 1), OldLines: oldLines, NewStart: e.NewStart + min(newLines, 1), NewLines: newLines}
+}
 
 // Compare returns each pair's edits, with one process. It takes texts rather
 // than objects, so that a file is compared as it is read: decoded, and with
