@@ -46,7 +46,7 @@ func contentOf(entry git.Entry, contents map[string]content) (content, error) {
 	case entry.HasBlob() && !found:
 		return c, review.Fail(review.GitFailed, "the repository lacks the content of %q; run `git fsck`, or clone it again", entry.Path)
 	case entry.Mode == git.ModeLink && c.text != "":
-		c.text = "Symbolic link to " + c.text
+		c.text = checks.LinkPrefix + c.text
 	}
 	return c, nil
 }
