@@ -39,7 +39,7 @@ type ReviewFinding struct {
 
 // ReviewFindingSpec is what was found.
 //
-// +kubebuilder:validation:XValidation:rule="self.run == oldSelf.run && self.id == oldSelf.id && self.fingerprint == oldSelf.fingerprint && self.path == oldSelf.path && self.side == oldSelf.side && self.startLine == oldSelf.startLine && self.endLine == oldSelf.endLine && (has(self.declaration) ? has(oldSelf.declaration) && self.declaration == oldSelf.declaration : !has(oldSelf.declaration)) && (has(self.quote) ? has(oldSelf.quote) && self.quote == oldSelf.quote : !has(oldSelf.quote)) && self.severity == oldSelf.severity && self.category == oldSelf.category && self.source == oldSelf.source && (has(self.rule) ? has(oldSelf.rule) && self.rule == oldSelf.rule : !has(oldSelf.rule)) && self.title == oldSelf.title && self.body == oldSelf.body && (has(self.replacement) ? has(oldSelf.replacement) && self.replacement == oldSelf.replacement : !has(oldSelf.replacement)) && (has(self.trigger) ? has(oldSelf.trigger) && self.trigger == oldSelf.trigger : !has(oldSelf.trigger)) && (has(self.blocking) ? has(oldSelf.blocking) && self.blocking == oldSelf.blocking : !has(oldSelf.blocking)) && self.decisive == oldSelf.decisive && (has(self.deferred) ? has(oldSelf.deferred) && self.deferred == oldSelf.deferred : !has(oldSelf.deferred))",message="spec is immutable but for triage"
+// +kubebuilder:validation:XValidation:rule="self.run == oldSelf.run && self.id == oldSelf.id && self.fingerprint == oldSelf.fingerprint && self.path == oldSelf.path && self.side == oldSelf.side && self.startLine == oldSelf.startLine && self.endLine == oldSelf.endLine && (has(self.declaration) ? has(oldSelf.declaration) && self.declaration == oldSelf.declaration : !has(oldSelf.declaration)) && (has(self.quote) ? has(oldSelf.quote) && self.quote == oldSelf.quote : !has(oldSelf.quote)) && self.severity == oldSelf.severity && self.category == oldSelf.category && self.source == oldSelf.source && (has(self.rule) ? has(oldSelf.rule) && self.rule == oldSelf.rule : !has(oldSelf.rule)) && (has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin : !has(oldSelf.origin)) && (has(self.scale) ? has(oldSelf.scale) && self.scale == oldSelf.scale : !has(oldSelf.scale)) && (has(self.basis) ? has(oldSelf.basis) && self.basis == oldSelf.basis : !has(oldSelf.basis)) && (has(self.specification) ? has(oldSelf.specification) && self.specification == oldSelf.specification : !has(oldSelf.specification)) && self.title == oldSelf.title && self.body == oldSelf.body && (has(self.replacement) ? has(oldSelf.replacement) && self.replacement == oldSelf.replacement : !has(oldSelf.replacement)) && (has(self.trigger) ? has(oldSelf.trigger) && self.trigger == oldSelf.trigger : !has(oldSelf.trigger)) && (has(self.blocking) ? has(oldSelf.blocking) && self.blocking == oldSelf.blocking : !has(oldSelf.blocking)) && self.decisive == oldSelf.decisive && (has(self.deferred) ? has(oldSelf.deferred) && self.deferred == oldSelf.deferred : !has(oldSelf.deferred))",message="spec is immutable but for triage"
 type ReviewFindingSpec struct {
 	// run is the name of the ReviewRun that found it.
 	// +kubebuilder:validation:MaxLength=253
@@ -62,7 +62,8 @@ type ReviewFindingSpec struct {
 	// +kubebuilder:validation:Enum=Head;Base
 	Side string `json:"side"`
 
-	// startLine is the first quoted line. It is 0 for a finding about the whole file.
+	// startLine is the first quoted line. It is 0 for a finding about the whole file, and
+	// for one of an earlier run whose quote has no sure place any more.
 	// +kubebuilder:validation:Minimum=0
 	StartLine int32 `json:"startLine"`
 
@@ -88,7 +89,8 @@ type ReviewFindingSpec struct {
 	// +kubebuilder:validation:Enum=Correctness;Security;Performance;Testing;Maintainability;Convention;Documentation
 	Category string `json:"category"`
 
-	// source is who found it: reviewer, or a check such as syntax or secrets.
+	// source is who found it: reviewer, author, a check such as syntax or secrets, or the
+	// name of an isolated reviewer, a linter or an agent.
 	// +kubebuilder:validation:MaxLength=63
 	Source string `json:"source"`
 
@@ -96,6 +98,24 @@ type ReviewFindingSpec struct {
 	// +kubebuilder:validation:MaxLength=120
 	// +optional
 	Rule string `json:"rule,omitempty"`
+
+	// origin is External for a linter's or an agent's finding, and Author for the author's own.
+	// +kubebuilder:validation:Enum=External;Author
+	// +optional
+	Origin string `json:"origin,omitempty"`
+
+	// scale is an external source's own word for the severity.
+	// +kubebuilder:validation:MaxLength=120
+	// +optional
+	Scale string `json:"scale,omitempty"`
+
+	// basis is the practice, the entry of the miss ledger or the decision that it cites.
+	// +optional
+	Basis *Basis `json:"basis,omitempty"`
+
+	// specification is the passage that the code differs from.
+	// +optional
+	Specification *SpecQuote `json:"specification,omitempty"`
 
 	// title states the problem in a line.
 	// +kubebuilder:validation:MaxLength=120
@@ -133,6 +153,40 @@ type ReviewFindingSpec struct {
 	Triage *Triage `json:"triage,omitempty"`
 }
 
+// Basis is what a finding rests on, beside the code.
+type Basis struct {
+	// kind says what is cited.
+	// +kubebuilder:validation:Enum=Practice;Miss;Decision
+	Kind string `json:"kind"`
+
+	// name identifies it.
+	// +kubebuilder:validation:MaxLength=120
+	Name string `json:"name"`
+
+	// revision is that of a practice.
+	// +kubebuilder:validation:MaxLength=120
+	// +optional
+	Revision string `json:"revision,omitempty"`
+}
+
+// SpecQuote is a passage of a specification.
+type SpecQuote struct {
+	// type says how the code differs from it.
+	// +kubebuilder:validation:Enum=MissingImplementation;ExtraImplementation;SpecDeviation;InconsistentDocs;OutdatedDocs;Ambiguous
+	Type string `json:"type"`
+
+	// path is the specification's file.
+	// +kubebuilder:validation:MaxLength=4096
+	Path string `json:"path"`
+
+	// line is where the passage starts.
+	Line int32 `json:"line"`
+
+	// quote is the passage.
+	// +kubebuilder:validation:MaxLength=2000
+	Quote string `json:"quote"`
+}
+
 // Triage is a person's judgement of a finding.
 type Triage struct {
 	// state is Resolved if the finding was dealt with, Dismissed if it is wrong or
@@ -149,44 +203,6 @@ type Triage struct {
 	// +kubebuilder:validation:MaxLength=1000
 	// +optional
 	Reason string `json:"reason,omitempty"`
-}
-
-// ReviewFindingStatus is a finding's verification and state.
-type ReviewFindingStatus struct {
-	Observation `json:",inline"`
-
-	// state says whether the finding stands. It is Refuted if the verifier proved it
-	// wrong, and otherwise follows spec.triage.
-	// +kubebuilder:validation:Enum=Open;Resolved;Dismissed;Refuted
-	// +optional
-	State string `json:"state,omitempty"`
-
-	// verification is the verifier's opinion. Each Critical and Warning from a model
-	// has one, unless it is a trigger.
-	// +optional
-	Verification *Verification `json:"verification,omitempty"`
-}
-
-// Verification is a second opinion on a finding.
-type Verification struct {
-	// outcome is what the verifier concluded. Only Refuted closes a finding.
-	// +kubebuilder:validation:Enum=Verified;Refuted;Unverifiable
-	Outcome string `json:"outcome"`
-
-	// reason says why.
-	// +kubebuilder:validation:MaxLength=1000
-	// +optional
-	Reason string `json:"reason,omitempty"`
-
-	// path is the file that holds a refutation's proof.
-	// +kubebuilder:validation:MaxLength=4096
-	// +optional
-	Path string `json:"path,omitempty"`
-
-	// quote is the code that proves a refutation.
-	// +kubebuilder:validation:MaxLength=2000
-	// +optional
-	Quote string `json:"quote,omitempty"`
 }
 
 // ReviewFindingList is a list of ReviewFinding.

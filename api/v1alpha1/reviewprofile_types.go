@@ -56,6 +56,31 @@ type ReviewProfileSpec struct {
 	// +optional
 	Instructions string `json:"instructions,omitempty"`
 
+	// reviewers says who reads a slice, and how closely.
+	// +kubebuilder:default={}
+	// +optional
+	Reviewers Reviewers `json:"reviewers,omitzero"`
+
+	// lanes switches what a review looks at beside the diff.
+	// +kubebuilder:default={}
+	// +optional
+	Lanes Lanes `json:"lanes,omitzero"`
+
+	// linters run beside the slices. Their findings skip the verifier.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	Linters []Linter `json:"linters,omitempty"`
+
+	// agents are your own reviewers, which follow the task contract. They call models
+	// through the gateway, within the budget, and their findings are verified.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=4
+	// +optional
+	Agents []Program `json:"agents,omitempty"`
+
 	// budget limits what a run may spend.
 	// +kubebuilder:default={}
 	// +optional

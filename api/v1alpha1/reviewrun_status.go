@@ -24,6 +24,8 @@ const (
 	MaxFindingObjects = 500
 	MaxListedTasks    = 100
 	MaxListedFiles    = 50
+	MaxSources        = 64
+	MaxNotes          = 8
 	MaxAttention      = 10
 )
 
@@ -78,9 +80,10 @@ type ReviewRunStatus struct {
 	// +optional
 	Change *PinnedChange `json:"change,omitempty"`
 
-	// evidence lists each source of evidence. It is recorded before any spending.
+	// evidence lists each source of evidence, recorded before any spending, and then each
+	// lane and what it had to do without.
 	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	Evidence []EvidenceSource `json:"evidence,omitempty"`
 
@@ -194,6 +197,8 @@ type Coverage struct {
 	Files int32 `json:"files"`
 	// reviewed is how many a model read in full.
 	Reviewed int32 `json:"reviewed"`
+	// reused is how many of those an earlier run of the series read.
+	Reused int32 `json:"reused"`
 	// skipped is how many need no reading, such as binaries.
 	Skipped int32 `json:"skipped"`
 	// failed is how many needed reading and were not read.
@@ -241,6 +246,11 @@ type FindingCounts struct {
 	Dismissed int32 `json:"dismissed"`
 	// refuted counts those that the verifier proved wrong.
 	Refuted int32 `json:"refuted"`
+	// fixed counts those of earlier runs whose code changed and was reviewed again.
+	Fixed int32 `json:"fixed"`
+	// withheld counts remarks that a reviewer held to be true, but of no help. They are
+	// not among the total.
+	Withheld int32 `json:"withheld"`
 	// omitted counts those past the limit of 500 ReviewFindings. They are the least
 	// severe, and still count in the verdict.
 	Omitted int32 `json:"omitted"`
@@ -251,7 +261,8 @@ type FindingCounts struct {
 
 // TaskStatus is one task of a run.
 type TaskStatus struct {
-	// name is the task's name: prepare, group, or review-N for a slice.
+	// name is the task's name: prepare, group, review-N for a slice, lint-NAME, agent-NAME,
+	// consumers, spec or follow-up.
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
 

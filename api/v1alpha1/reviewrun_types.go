@@ -41,7 +41,7 @@ type ReviewRun struct {
 // +kubebuilder:validation:XValidation:rule="has(self.repository) != has(self.url)",message="set either repository or url"
 // +kubebuilder:validation:XValidation:rule="has(self.pullRequest) ? !has(self.base) && !has(self.head) : has(self.base) && has(self.head)",message="set either pullRequest, or both base and head"
 // +kubebuilder:validation:XValidation:rule="!has(self.pullRequest) || has(self.repository)",message="pullRequest needs repository: a ReviewRepository that names its forge"
-// +kubebuilder:validation:XValidation:rule="(has(self.repository) ? has(oldSelf.repository) && self.repository == oldSelf.repository : !has(oldSelf.repository)) && (has(self.url) ? has(oldSelf.url) && self.url == oldSelf.url : !has(oldSelf.url)) && (has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest == oldSelf.pullRequest : !has(oldSelf.pullRequest)) && (has(self.base) ? has(oldSelf.base) && self.base == oldSelf.base : !has(oldSelf.base)) && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile) && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor) ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor))",message="spec is immutable but for suspend and cancel; create another ReviewRun"
+// +kubebuilder:validation:XValidation:rule="(has(self.repository) ? has(oldSelf.repository) && self.repository == oldSelf.repository : !has(oldSelf.repository)) && (has(self.url) ? has(oldSelf.url) && self.url == oldSelf.url : !has(oldSelf.url)) && (has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest == oldSelf.pullRequest : !has(oldSelf.pullRequest)) && (has(self.base) ? has(oldSelf.base) && self.base == oldSelf.base : !has(oldSelf.base)) && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile) && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor) ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor)) && (has(self.mode) ? has(oldSelf.mode) && self.mode == oldSelf.mode : !has(oldSelf.mode)) && (has(self.specs) ? has(oldSelf.specs) && self.specs == oldSelf.specs : !has(oldSelf.specs)) && (has(self.author) ? has(oldSelf.author) && self.author == oldSelf.author : !has(oldSelf.author))",message="spec is immutable but for suspend and cancel; create another ReviewRun"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)",message="cancel is final; create another ReviewRun"
 type ReviewRunSpec struct {
 	// repository names a ReviewRepository in this namespace.
@@ -89,6 +89,23 @@ type ReviewRunSpec struct {
 	// +kubebuilder:validation:Enum=Production;Prototype;PoC
 	// +optional
 	Rigor string `json:"rigor,omitempty"`
+
+	// mode overrides the profile's reviewers.mode.
+	// +kubebuilder:validation:Enum=Single;Isolated
+	// +optional
+	Mode string `json:"mode,omitempty"`
+
+	// specs are globs of specifications in the repository to hold the change against,
+	// beside the profile's.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=256
+	// +optional
+	Specs []string `json:"specs,omitempty"`
+
+	// author is what the author of the change tells the review.
+	// +optional
+	Author Author `json:"author,omitzero"`
 
 	// suspend starts no new Jobs and stops the run's clocks. Running Jobs finish.
 	// +optional

@@ -9,7 +9,8 @@ const (
 	LabelRun = "assay.dev/run"
 	// LabelRunUID holds the run's UID, which tells it from an earlier run of that name.
 	LabelRunUID = "assay.dev/run-uid"
-	// LabelTask holds a Job's kind of task: prepare, group or review.
+	// LabelTask holds a Job's kind of task: prepare, group, review, lint, agent,
+	// consumers, spec or follow-up.
 	LabelTask = "assay.dev/task"
 	// LabelTaskName holds the task's name, such as review-2.
 	LabelTaskName = "assay.dev/task-name"

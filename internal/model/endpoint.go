@@ -28,3 +28,10 @@ type Endpoint struct {
 	// Fallback names the endpoint to ask when this one fails.
 	Fallback string
 }
+
+// KnowledgeServer says how to reach an MCP server. Only the gateway's process holds one.
+type KnowledgeServer struct {
+	Name, URL, Token, CABundle string
+	// Tools are the only ones that may be called.
+	Tools []string
+}

@@ -85,3 +85,11 @@ type Reply struct {
 	// Cached is true if the reply cache answered.
 	Cached bool `json:"cached,omitempty"`
 }
+
+// Knowledge is the organisation's MCP servers, narrowed to the tools that a profile
+// lists. Like a Client, it is the manager in a pod, so a task holds no credential.
+type Knowledge interface {
+	Tools(ctx context.Context) ([]Tool, error)
+	// Call returns the tool's answer, masked and bounded.
+	Call(ctx context.Context, call ToolCall) (string, error)
+}

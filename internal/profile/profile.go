@@ -2,29 +2,21 @@
 package profile
 
 import (
-	"cmp"
 	"crypto/x509"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
-)
-
-const (
-	defaultOutputTokens = 8192
-	// instructionTokens is the room in a window for all but the diff and its
-	// context: the prompt, the tools, the intent and the conventions.
-	instructionTokens = 2500
-	minSliceTokens    = 256
+	"assay.dev/assay/internal/reviewer"
 )
 
 // Resolve returns the settings that tasks see, and the endpoints, without their
 // keys, that only the gateway sees. The spec must have the defaults of its CRD.
 func Resolve(spec *v1alpha1.ReviewProfileSpec) (review.Settings, []model.Endpoint, error) {
 	settings := review.Settings{
+		Revision:         revision(spec),
 		Instructions:     spec.Instructions,
 		Budget:           spec.Budget.TokensPerRun,
 		Parallelism:      int(spec.Slices.Parallelism),
@@ -42,8 +34,8 @@ func Resolve(spec *v1alpha1.ReviewProfileSpec) (review.Settings, []model.Endpoin
 	if spec.Advisories != nil {
 		settings.Advisories = review.Advisories(*spec.Advisories)
 	}
-	if len(spec.Models) == 0 {
-		return settings, nil, nil
+	if err := assignLanes(&settings, spec); err != nil || len(spec.Models) == 0 {
+		return settings, nil, err
 	}
 	endpoints := make([]model.Endpoint, len(spec.Models))
 	for i := range spec.Models {
@@ -52,35 +44,21 @@ func Resolve(spec *v1alpha1.ReviewProfileSpec) (review.Settings, []model.Endpoin
 			return review.Settings{}, nil, fmt.Errorf("spec.models[%d].%w", i, err)
 		}
 	}
-	return settings, endpoints, assignRoles(&settings, spec)
+	err := assignRoles(&settings, spec)
+	return settings, endpoints, err
 }
 
-func assignRoles(settings *review.Settings, spec *v1alpha1.ReviewProfileSpec) error {
-	settings.Reviewer = limits(&spec.Models[0])
-	settings.Verifier = settings.Reviewer
-	if spec.Verifier != nil {
-		i := slices.IndexFunc(spec.Models, func(m v1alpha1.Model) bool { return m.Name == spec.Verifier.Model })
-		if i < 0 {
-			return fmt.Errorf("spec.verifier.model: no entry in models is named %q", spec.Verifier.Model)
-		}
-		settings.Verifier = limits(&spec.Models[i])
+// revision covers what shapes a model's answer, and leaves out what only limits or routes it.
+func revision(spec *v1alpha1.ReviewProfileSpec) string {
+	parts := []string{reviewer.Revision(), spec.Instructions, fmt.Sprint(spec.Reviewers, spec.Verifier, *spec.Evidence.ToolSteps)}
+	for i := range spec.Models {
+		m := &spec.Models[i]
+		parts = append(parts, m.Name, m.Provider, m.Model, m.URL, m.Temperature, m.ReasoningEffort)
 	}
-	if window := settings.Reviewer.ContextTokens; window > 0 {
-		room := window - settings.Reviewer.MaxOutputTokens - instructionTokens - review.EstimateTokens(len(spec.Instructions))
-		if room < minSliceTokens {
-			return fmt.Errorf("spec.models[0].contextTokens: %d leaves no room for a diff; lower maxOutputTokens or shorten the instructions", window)
-		}
-		settings.SliceTokens = min(settings.SliceTokens, room)
+	for _, server := range spec.Lanes.Knowledge {
+		parts = append(append(parts, server.URL), server.Tools...)
 	}
-	return nil
-}
-
-func limits(m *v1alpha1.Model) review.Model {
-	usual := defaultOutputTokens
-	if m.ContextTokens > 0 {
-		usual = min(usual, int(m.ContextTokens)/4)
-	}
-	return review.Model{Name: m.Name, ContextTokens: int(m.ContextTokens), MaxOutputTokens: cmp.Or(int(m.MaxOutputTokens), usual)}
+	return review.Digest(parts...)
 }
 
 func endpoint(m *v1alpha1.Model) (model.Endpoint, error) {

@@ -10,16 +10,16 @@ import (
 
 // Claim is a finding as a model states it, before any of it is believed.
 type Claim struct {
-	Path string
+	Path string `json:"path"`
 	// Line only breaks ties: the quote decides where the finding stands.
-	Line        int
-	Quote       string
-	Severity    string
-	Category    string
-	Title       string
-	Body        string
-	Replacement *string
-	Trigger     string
+	Line        int     `json:"line,omitempty"`
+	Quote       string  `json:"quote"`
+	Severity    string  `json:"severity"`
+	Category    string  `json:"category,omitempty"`
+	Title       string  `json:"title"`
+	Body        string  `json:"body"`
+	Replacement *string `json:"replacement,omitempty"`
+	Trigger     string  `json:"trigger,omitempty"`
 }
 
 // Serious reports whether losing the claim would hide something from a person.

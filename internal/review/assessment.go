@@ -1,6 +1,9 @@
 package review
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // FindingState says whether a finding still stands.
 type FindingState string
@@ -15,10 +18,33 @@ const (
 	StateFixed FindingState = "Fixed"
 )
 
-// Judged is a finding with its present state.
+// Triage is a person's judgement of a finding: Open, Resolved or Dismissed.
+type Triage struct {
+	State  FindingState `json:"state"`
+	By     string       `json:"by"`
+	Reason string       `json:"reason,omitempty"`
+}
+
+// Judged is a finding with its present state, and all that others said of it.
 type Judged struct {
 	Finding
-	State FindingState `json:"state"`
+	State    FindingState `json:"state"`
+	Triage   Triage       `json:"triage,omitzero"`
+	Opinions []Opinion    `json:"opinions,omitempty"`
+	Notes    []Note       `json:"notes,omitempty"`
+	// Carried is true if an earlier run of the series found it.
+	Carried bool `json:"carried,omitempty"`
+}
+
+// Judge gives the finding the state that follows from a triage, which may be none.
+func (j *Judged) Judge(t Triage) {
+	switch {
+	case j.State == StateFixed:
+	case j.Refuted():
+		j.State = StateRefuted
+	default:
+		j.Triage, j.State = t, cmp.Or(t.State, StateOpen)
+	}
 }
 
 // Assessment is what a run's records and triage amount to.
@@ -30,9 +56,15 @@ type Assessment struct {
 	// Attention lists all that keeps the change from MergeReady, gravest first.
 	Attention []Attention
 	Files     []Coverage
-	// Findings are in reading order: the decisive ones first, the refuted last.
+	// Findings are in reading order: the decisive ones first, the refuted and the fixed last.
 	Findings []Judged
-	Dropped  Dropped
+	// Notes are the author's context that is about no one finding.
+	Notes []Note
+	// Sources is the evidence manifest, and then what each later task discloses.
+	Sources []Source
+	Dropped Dropped
+	// Withheld counts remarks that a reviewer held to be true, but of no help.
+	Withheld int
 }
 
 // Assess derives the coverage, the findings and the verdict from a state.
@@ -40,43 +72,52 @@ func Assess(s *State) Assessment {
 	if s.Plan() == nil {
 		return Assessment{Failure: s.Records[string(KindPrepare)].Failure}
 	}
-	a := Assessment{Files: s.coverage()}
-	findings := slices.Clone(s.Plan().Findings)
-	for _, slice := range s.Slices() {
-		if result := s.Records[slice.Name].Result; result != nil {
+	tasks := s.Tasks()
+	a := Assessment{Files: s.coverage(), Sources: s.sources(tasks)}
+	findings, pending := s.upFront(), false
+	for i := range tasks {
+		record, recorded := s.Records[tasks[i].Name]
+		pending = pending || !recorded
+		if result := record.Result; result != nil {
 			findings = append(findings, result.Findings...)
 			a.Dropped.Total += result.Dropped.Total
 			a.Dropped.Serious += result.Dropped.Serious
+			a.Withheld += result.Withheld
 		}
 	}
-	a.Findings = s.judge(findings)
-	a.Attention = attention(&a, s.Plan().Manifest)
-	if len(s.Pending()) == 0 {
+	a.Findings = s.judge(findings, a.Files)
+	a.Notes = annotate(a.Findings, slices.Concat(s.Plan().Notes, s.Notes))
+	a.Attention = attention(&a)
+	if !pending {
 		a.Verdict, a.Failure = decide(&a, s.unanswered())
 	}
 	return a
 }
 
-// judge sorts findings and gives each its state. Of two with one ID, the graver stays.
-func (s *State) judge(findings []Finding) []Judged {
-	slices.SortFunc(findings, func(a, b Finding) int { return compareFindings(&a, &b) })
-	judged := make([]Judged, 0, len(findings))
-	seen := make(map[string]bool, len(findings))
-	for i := range findings {
-		if f := &findings[i]; !seen[f.ID] {
-			seen[f.ID] = true
-			judged = append(judged, Judged{*f, s.stateOf(f)})
-		}
+// upFront gives the findings that are known before any model is called.
+func (s *State) upFront() []Finding {
+	findings := slices.Clone(s.Plan().Findings)
+	for _, build := range s.FailedBuilds {
+		findings = append(findings, build.finding())
 	}
-	return judged
+	return findings
 }
 
-func (s *State) stateOf(f *Finding) FindingState {
-	if f.Refuted() {
-		return StateRefuted
+// judge merges findings, joins them with the series', and gives each its state.
+func (s *State) judge(findings []Finding, files []Coverage) []Judged {
+	followUp := s.FollowUp()
+	for i := range findings {
+		if v, given := followUp.Verifications[findings[i].ID]; given {
+			findings[i].Verification = &v
+		}
 	}
-	if state, triaged := s.Triage[f.ID]; triaged {
-		return state
+	slices.SortFunc(findings, func(a, b Finding) int { return compareFindings(&a, &b) })
+	judged := s.withCarried(merge(findings, followUp.Duplicates), files)
+	for i := range judged {
+		judged[i].Judge(cmp.Or(s.Triage[judged[i].ID], judged[i].Triage))
 	}
-	return StateOpen
+	slices.SortFunc(judged, func(a, b Judged) int {
+		return cmp.Or(trueFirst(a.State != StateFixed, b.State != StateFixed), compareFindings(&a.Finding, &b.Finding))
+	})
+	return judged
 }

@@ -36,7 +36,7 @@ func (a Attention) String() string {
 	return fmt.Sprintf("%s:%d: %s", a.Path, a.Line, a.Message)
 }
 
-func attention(a *Assessment, manifest []Source) []Attention {
+func attention(a *Assessment) []Attention {
 	var items []Attention
 	for i := range a.Findings {
 		if f := &a.Findings[i]; f.State == StateOpen && f.Decisive() {
@@ -48,7 +48,7 @@ func attention(a *Assessment, manifest []Source) []Attention {
 		items = append(items, Attention{Kind: AttentionDropped, Message: fmt.Sprintf(
 			"The model raised %s that could not be tied to the code", Count(n, "serious concern"))})
 	}
-	for _, source := range manifest {
+	for _, source := range a.Sources {
 		if source.Fault {
 			items = append(items, Attention{Kind: AttentionFault, Message: source.Name + ": " + source.Reason})
 		}

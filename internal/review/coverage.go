@@ -1,5 +1,7 @@
 package review
 
+import "slices"
+
 // FileState says what became of a changed file.
 type FileState string
 
@@ -18,20 +20,27 @@ type Coverage struct {
 	File
 	State  FileState
 	Reason string
+	// Reused is true if an earlier run of the series did the reading.
+	Reused bool
+}
+
+// blocked reports whether a deterministic check stops the review before it starts.
+func (s *State) blocked() bool {
+	stoppers := appendIf(nil, s.upFront(), func(f *Finding) bool { return f.Tier == Deterministic && f.Blocking })
+	return len(stoppers) > 0 && slices.ContainsFunc(s.judge(stoppers, nil), func(f Judged) bool {
+		return f.Tier == Deterministic && f.Blocking && f.State == StateOpen
+	})
 }
 
 // unreviewed says why no model reads the planned change, or is nil if one does.
 func (s *State) unreviewed() *Coverage {
-	plan := s.Plan()
-	for i := range plan.Findings {
-		if f := &plan.Findings[i]; f.Tier == Deterministic && f.Blocking && s.stateOf(f) == StateOpen {
-			return &Coverage{State: FileSkipped, Reason: "a check blocks the change, so no model was called"}
-		}
+	if s.blocked() {
+		return &Coverage{State: FileSkipped, Reason: "a check blocks the change, so no model was called"}
 	}
 	if !s.Settings.HasModel() {
 		return &Coverage{State: FileFailed, Reason: "no model is configured"}
 	}
-	if source := plan.missingSource(); source != nil {
+	if source := s.Plan().missingSource(); source != nil {
 		return &Coverage{State: FileFailed, Reason: "the reviewer requires " + source.Name + ", which is missing: " + source.Reason}
 	}
 	return nil
@@ -40,7 +49,7 @@ func (s *State) unreviewed() *Coverage {
 // coverage accounts for every changed file. A file is Reviewed only if each
 // slice that holds a part of it says so.
 func (s *State) coverage() []Coverage {
-	unreviewed := s.unreviewed()
+	unreviewed, reused := s.unreviewed(), s.reused()
 	read := map[string]Coverage{}
 	for _, slice := range s.Slices() {
 		for path, c := range s.sliceCoverage(slice) {
@@ -57,6 +66,8 @@ func (s *State) coverage() []Coverage {
 			c = Coverage{State: FileSkipped, Reason: file.Skipped}
 		case file.Unreadable != "":
 			c = Coverage{State: FileFailed, Reason: file.Unreadable}
+		case reused[file.Path]:
+			c = Coverage{State: FileReviewed, Reused: true}
 		case !sliced:
 			c = Coverage{State: FileFailed, Reason: "no slice holds the file"}
 		case c.State == FilePending && unreviewed != nil:

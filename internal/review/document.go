@@ -41,6 +41,8 @@ type Document struct {
 	Hunks []Hunk  `json:"hunks,omitempty"`
 	// Guidance names the convention files and instructions that apply.
 	Guidance []string `json:"guidance,omitempty"`
+	// Checklists names the practices and the ledger's entries that apply.
+	Checklists []string `json:"checklists,omitempty"`
 }
 
 // Version is the whole of one side of a Document.

@@ -15,6 +15,7 @@ const (
 	RepositoryUnreachable Reason = "RepositoryUnreachable"
 	CredentialRefused     Reason = "CredentialRefused"
 	GitFailed             Reason = "GitFailed"
+	InvalidAuthorFinding  Reason = "InvalidAuthorFinding"
 	ChangeTooLarge        Reason = "ChangeTooLarge"
 )
 

@@ -49,6 +49,7 @@ const (
 	TriggerMoney     Trigger = "MoneyMovement"
 	TriggerCrypto    Trigger = "SecretsOrCryptography"
 	TriggerRules     Trigger = "ReviewRules"
+	TriggerIncident  Trigger = "IncidentGuard"
 )
 
 // ModelTriggers lists the triggers that a model may raise.
@@ -65,8 +66,21 @@ const (
 	Heuristic Tier = 2
 )
 
-// SourceReviewer is the Source of the built-in reviewer's findings.
-const SourceReviewer = "reviewer"
+// The Source of the built-in reviewer's findings, and of the author's own.
+const (
+	SourceReviewer = "reviewer"
+	SourceAuthor   = "author"
+)
+
+// Origin marks a finding that is not Assay's own.
+type Origin string
+
+// The origins.
+const (
+	// External is a linter or an agent.
+	External Origin = "External"
+	ByAuthor Origin = "Author"
+)
 
 // Finding is one thing that a check or a model found.
 type Finding struct {
@@ -79,8 +93,14 @@ type Finding struct {
 	// Source names the check or the reviewer, and Rule the rule of a check.
 	Source string `json:"source"`
 	Rule   string `json:"rule,omitempty"`
-	Title  string `json:"title"`
-	Body   string `json:"body"`
+	Origin Origin `json:"origin,omitempty"`
+	// Scale is an external source's own word for the severity.
+	Scale string `json:"scale,omitempty"`
+	Basis Basis  `json:"basis,omitzero"`
+	// Spec is set by the spec lane alone.
+	Spec  SpecQuote `json:"spec,omitzero"`
+	Title string    `json:"title"`
+	Body  string    `json:"body"`
 	// Replacement stands in for the anchored lines. Empty text deletes them.
 	Replacement *string `json:"replacement,omitempty"`
 	Tier        Tier    `json:"tier,omitempty"`

@@ -66,7 +66,7 @@ func planned(paths ...string) *review.State {
 		Settings:  review.Settings{Reviewer: review.Model{Name: "main"}, Parallelism: 2, Gates: review.Gates{Verdict: review.ActionWait}},
 		Records:   map[string]review.Record{"prepare": {Output: review.Output{Plan: plan}}},
 		Running:   map[string]bool{},
-		Triage:    map[string]review.FindingState{},
+		Triage:    map[string]review.Triage{},
 		Decisions: map[review.Gate]review.Decision{},
 	}
 }

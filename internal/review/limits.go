@@ -28,6 +28,8 @@ func EstimateTokens(bytes int) int {
 	return (bytes + bytesPerToken - 1) / bytesPerToken
 }
 
+const clipMark = "…"
+
 // Clip shortens text to at most limit characters, and marks the cut.
 func Clip(text string, limit int) string {
 	if utf8.RuneCountInString(text) <= limit {
@@ -38,5 +40,5 @@ func Clip(text string, limit int) string {
 		_, size := utf8.DecodeRuneInString(text[end:])
 		end += size
 	}
-	return text[:end] + "…"
+	return text[:end] + clipMark
 }

@@ -11,6 +11,8 @@ type Step struct {
 	// Why says what the person at the Gate is asked to judge.
 	Why string
 	End *End
+	// Approval is an earlier run's, if the run ends on it.
+	Approval *Approval
 }
 
 // End is how a run finished.
@@ -38,7 +40,9 @@ func Next(s *State) Step {
 		step.Gate, step.Why = GatePublish, "The profile wants a person to read the findings first"
 		return step
 	}
-	if step.End = s.conclusion(&step.Assessment); step.End == nil {
+	if step.Approval = s.standingApproval(&step.Assessment); step.Approval != nil {
+		step.End = &End{Passed: true, Reason: "Approved", Message: "Nothing that needs a person has changed since the approval by " + step.Approval.By}
+	} else if step.End = s.conclusion(&step.Assessment); step.End == nil {
 		step.Gate, step.Why = GateVerdict, step.headline()
 	}
 	return step
@@ -72,18 +76,28 @@ func (s *State) spendConcern() string {
 	return ""
 }
 
-// due picks the pending tasks that fit beside the running ones.
+// due picks the pending tasks to start. Only slices count against the parallelism,
+// so that they never wait for a lane.
 func (s *State) due(pending []Task) []Task {
 	free := s.Settings.Parallelism
-	var waiting []Task
-	for _, task := range pending {
-		if s.Running[task.Name] {
+	for i := range pending {
+		if pending[i].Kind == KindReview && s.Running[pending[i].Name] {
 			free--
-		} else {
-			waiting = append(waiting, task)
 		}
 	}
-	return waiting[:min(max(free, 0), len(waiting))]
+	var due []Task
+	for _, task := range pending {
+		if s.Running[task.Name] {
+			continue
+		}
+		if task.Kind == KindReview {
+			if free--; free < 0 {
+				continue
+			}
+		}
+		due = append(due, task)
+	}
+	return due
 }
 
 // conclusion ends a run whose tasks are over, or is nil while it awaits a person.

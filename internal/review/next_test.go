@@ -120,6 +120,6 @@ func TestDismissingASyntaxErrorHasTheChangeRead(t *testing.T) {
 	s := planned("a")
 	check(s, blocking(review.Deterministic))
 	g.Expect(due(s)).To(BeEmpty())
-	s.Triage["blocking"] = review.StateDismissed
+	s.Triage["blocking"] = review.Triage{State: review.StateDismissed}
 	g.Expect(due(s)).To(Equal([]string{"review-1"}))
 }

@@ -11,10 +11,16 @@ type Plan struct {
 	Files []File `json:"files"`
 	// Slices covers every readable file exactly once, riskiest first.
 	Slices []Slice `json:"slices,omitempty"`
-	// Findings are those of the built-in checks.
+	// Findings are those of the built-in checks, and the author's own.
 	Findings []Finding `json:"findings,omitempty"`
-	Manifest []Source  `json:"manifest"`
-	Rigor    Rigor     `json:"rigor"`
+	// Notes are the author's context, masked.
+	Notes []Note `json:"notes,omitempty"`
+	// Surfaces are what the change removes or alters that other repositories may use.
+	Surfaces []Surface `json:"surfaces,omitempty"`
+	// SpecKey is a digest of the specifications to hold the change against, if there are any.
+	SpecKey  string   `json:"specKey,omitempty"`
+	Manifest []Source `json:"manifest"`
+	Rigor    Rigor    `json:"rigor"`
 	// RigorFrom says who chose the rigor.
 	RigorFrom RigorOrigin `json:"rigorFrom"`
 }
@@ -39,6 +45,10 @@ type File struct {
 	Hunks int `json:"hunks,omitempty"`
 	// Edits are the runs of changed lines, from which a forge's hunks follow.
 	Edits []Edit `json:"edits,omitempty"`
+	// Patch is a digest of the file's change before masking, without its line numbers
+	// or its name. Key is a digest of all that a reviewer is shown for the file.
+	Patch string `json:"patch,omitempty"`
+	Key   string `json:"key,omitempty"`
 	// Skipped says why the file needs no reading: it is binary, say.
 	Skipped string `json:"skipped,omitempty"`
 	// Unreadable says why a file that needs reading cannot be read.

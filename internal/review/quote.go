@@ -24,10 +24,7 @@ func (d *Document) Locate(quote string, hint int) (anchor Anchor, whole, found b
 	for _, side := range []Side{Head, Base} {
 		shown := d.shown(side)
 		for _, s := range findQuote(d.Version(side).Lines, quote) {
-			visibility := unseen
-			for n := s.start; n <= s.end; n++ {
-				visibility = max(visibility, shown[n])
-			}
+			visibility := s.visibility(shown)
 			// The base counts only for what the change removes.
 			if side == Base && visibility != changed {
 				continue
@@ -45,6 +42,14 @@ const (
 	inContext
 	changed
 )
+
+func (s span) visibility(shown map[int]int) int {
+	visibility := unseen
+	for n := s.start; n <= s.end; n++ {
+		visibility = max(visibility, shown[n])
+	}
+	return visibility
+}
 
 // rank orders the places of a quote, lowest first. A visible place at exactly
 // the hinted line is what the model meant, and beats all others.

@@ -2,31 +2,14 @@ package review
 
 import "time"
 
-// TaskKind says what a task does.
-type TaskKind string
-
-// The kinds of task. A run has one prepare and at most one group task, each
-// named after its kind, and a review task for each slice.
-const (
-	KindPrepare TaskKind = "prepare"
-	KindGroup   TaskKind = "group"
-	KindReview  TaskKind = "review"
-)
-
-// Task is one unit of work: a Job in a cluster, a goroutine on a laptop.
-type Task struct {
-	Name string   `json:"name"`
-	Kind TaskKind `json:"kind"`
-	// Slice is what a review task reads.
-	Slice Slice `json:"slice,omitzero"`
-}
-
 // Output is what a task returns: a Failure, or the field for its kind.
 type Output struct {
 	Failure *Failure `json:"failure,omitempty"`
 	Plan    *Plan    `json:"plan,omitempty"`
-	Slices  []Slice  `json:"slices,omitempty"`
-	Result  *Result  `json:"result,omitempty"`
+	// Recall is added to a plan by Accept, for a run of a series. No task sets it.
+	Recall *Recall `json:"recall,omitempty"`
+	Slices []Slice `json:"slices,omitempty"`
+	Result *Result `json:"result,omitempty"`
 }
 
 // Cause returns why the task failed or left a file unread, or nil if it did neither.
@@ -52,15 +35,21 @@ type Record struct {
 	Usage Usage `json:"usage,omitzero"`
 }
 
-// Result is the review of one slice.
+// Result is what a slice's review, a lane or the follow-up found.
 type Result struct {
-	// Files has one entry for each file of the slice.
-	Files    []Reading `json:"files"`
+	// Files has one entry for each file of a slice. Other tasks have none.
+	Files    []Reading `json:"files,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
 	// Summary says in a sentence or two what the slice changes.
 	Summary string `json:"summary,omitempty"`
 	// Dropped counts claims that could not be admitted, even after repair.
 	Dropped Dropped `json:"dropped,omitzero"`
+	// Withheld counts remarks that the reviewer held to be true, but of no help.
+	Withheld int `json:"withheld,omitempty"`
+	// Sources discloses what the task had to do without, such as one of several reviewers.
+	Sources  []Source  `json:"sources,omitempty"`
+	Alerts   []Alert   `json:"alerts,omitempty"`
+	FollowUp *FollowUp `json:"followUp,omitempty"`
 }
 
 // Reading says that a file was reviewed or, with a Failure, why it was not.

@@ -7,6 +7,12 @@ type Settings struct {
 	// only the checks run.
 	Reviewer Model `json:"reviewer,omitzero"`
 	Verifier Model `json:"verifier,omitzero"`
+	// Isolated, if set, are two or more reviewers that each read every slice, blind to the others.
+	Isolated []Reviewer `json:"isolated,omitempty"`
+	// Deep gives each file of a Demanding slice a pass of its own.
+	Deep bool `json:"deep,omitempty"`
+	// Revision is a digest of the prompts, and of all in the profile that shapes a model's answer.
+	Revision string `json:"revision"`
 	// Instructions are the profile's own words to the reviewer.
 	Instructions string `json:"instructions,omitempty"`
 	// Budget is the most tokens that the run may spend.
@@ -24,7 +30,39 @@ type Settings struct {
 	RequiredEvidence []string   `json:"requiredEvidence,omitempty"`
 	Advisories       Advisories `json:"advisories,omitzero"`
 	Gates            Gates      `json:"gates"`
+	// Practices, Misses, History and Actionlint switch those parts of prepare on.
+	Practices  bool `json:"practices,omitempty"`
+	Misses     bool `json:"misses,omitempty"`
+	History    bool `json:"history,omitempty"`
+	Actionlint bool `json:"actionlint,omitempty"`
+	// Specs are globs of the specifications in the repository.
+	Specs     []string  `json:"specs,omitempty"`
+	Consumers Consumers `json:"consumers,omitzero"`
+	Programs  []Program `json:"programs,omitempty"`
+	// Knowledge is true if reviewers may query the profile's MCP servers.
+	Knowledge bool `json:"knowledge,omitempty"`
 }
+
+// Reviewer is one of several that read a slice in isolation.
+type Reviewer struct {
+	// Name is the Source of its findings.
+	Name  string `json:"name"`
+	Model Model  `json:"model"`
+	// Focus is added to its instructions.
+	Focus string `json:"focus,omitempty"`
+}
+
+// Consumers says where to look for users of what a change removes or alters.
+type Consumers struct {
+	// Enabled with nothing Named checks the version and the changelog instead.
+	Enabled      bool     `json:"enabled,omitempty"`
+	Repositories []string `json:"repositories,omitempty"`
+	// Organization is a GitHub organisation to search.
+	Organization string `json:"organization,omitempty"`
+}
+
+// Named reports whether there is anywhere to search.
+func (c *Consumers) Named() bool { return len(c.Repositories) > 0 || c.Organization != "" }
 
 // Model is what a task needs to know of a model.
 type Model struct {

@@ -56,6 +56,18 @@ func (s Slice) Risk() int {
 	return risk
 }
 
+// A slice is demanding from that size or that risk on.
+const (
+	demandingTokens = 8000
+	// HighRisk is the Risk of a part with an always-human trigger, or worse.
+	HighRisk = 100
+)
+
+// Demanding reports whether a deep review gives each of the slice's files a pass of its own.
+func (s Slice) Demanding() bool {
+	return len(s.Paths()) > 1 && (s.Tokens() >= demandingTokens || s.Risk() >= HighRisk)
+}
+
 // Paths lists the slice's files in order, each once.
 func (s Slice) Paths() []string {
 	var paths []string

@@ -1,5 +1,7 @@
 package review
 
+import "slices"
+
 // State is all that is known of a run. Every decision derives from it.
 type State struct {
 	Settings Settings
@@ -7,67 +9,87 @@ type State struct {
 	Records map[string]Record
 	// Running holds the tasks that were started. One that has a record is over.
 	Running map[string]bool
-	// Triage holds, by ID, the findings that a person resolved or dismissed.
-	Triage    map[string]FindingState
+	// Triage holds people's judgements in this run, by the finding's ID.
+	Triage    map[string]Triage
 	Decisions map[Gate]Decision
 	// Untrusted is true if the author cannot write to the repository.
 	Untrusted bool
+	// FailedBuilds are the required builds that had failed when the run began.
+	FailedBuilds []Build
+	// Memory is that of the run's series when it began, or nil. Only Accept reads it.
+	Memory *Memory
+	// Notes are the author's context from outside the plan, such as from comments.
+	Notes []Note
 }
 
 // Plan returns the recorded plan, or nil.
 func (s *State) Plan() *Plan { return s.Records[string(KindPrepare)].Plan }
 
-// Slices returns the slices in force: a model's regrouping, or else the plan's.
+// Slices returns the slices to review: a model's regrouping, or else those of
+// the plan that the series has not seen.
 func (s *State) Slices() []Slice {
 	if regrouped := s.Records[string(KindGroup)].Slices; len(regrouped) > 0 {
 		return regrouped
 	}
-	if plan := s.Plan(); plan != nil {
-		return plan.Slices
+	return s.ungrouped()
+}
+
+func (s *State) ungrouped() []Slice {
+	switch prepared := s.Records[string(KindPrepare)]; {
+	case prepared.Recall != nil:
+		return prepared.Recall.Slices
+	case prepared.Plan != nil:
+		return prepared.Plan.Slices
 	}
 	return nil
 }
 
-// Tasks lists the run's tasks in order, finished or not, as far as they are known.
-func (s *State) Tasks() []Task {
-	tasks := []Task{{Name: string(KindPrepare), Kind: KindPrepare}}
-	if s.Plan() == nil || s.unreviewed() != nil {
-		return tasks
+func (s *State) reused() map[string]bool {
+	paths := map[string]bool{}
+	for _, path := range s.recall().Reused {
+		paths[path] = true
 	}
-	if s.Settings.RefineSlices && len(s.Plan().Slices) > 1 {
-		tasks = append(tasks, Task{Name: string(KindGroup), Kind: KindGroup})
-		if !s.recorded(string(KindGroup)) {
-			return tasks
-		}
-	}
-	for _, slice := range s.Slices() {
-		tasks = append(tasks, Task{Name: slice.Name, Kind: KindReview, Slice: slice})
-	}
-	return tasks
+	return paths
 }
 
-// Pending lists the tasks that have no record yet.
-func (s *State) Pending() []Task {
-	var pending []Task
-	for _, task := range s.Tasks() {
-		if !s.recorded(task.Name) {
-			pending = append(pending, task)
+// Summaries say what the change does: the follow-up's walkthrough, or else the
+// words of each slice, riskiest first. Where most files were reused, the series' stand.
+func (s *State) Summaries() []string {
+	if earlier := s.recall().Summaries; len(earlier) > 0 {
+		return earlier
+	}
+	if walkthrough := s.FollowUp().Walkthrough; walkthrough != "" {
+		return []string{walkthrough}
+	}
+	var all []string
+	for _, slice := range s.Slices() {
+		if result := s.Records[slice.Name].Result; result != nil && result.Summary != "" && !slices.Contains(all, result.Summary) {
+			all = append(all, result.Summary)
 		}
 	}
-	return pending
+	return all
 }
 
 // promptOverhead is about what a slice costs beyond its diff and context: the
 // instructions, and a short answer.
 const promptOverhead = 2500
 
-// Estimate is about how many tokens it takes to review the slices.
+// Estimate is about how many tokens it takes to read the change.
 func (s *State) Estimate() int64 {
-	var total int64
+	total := 0
 	for _, slice := range s.Slices() {
-		total += int64(slice.Tokens() + promptOverhead)
+		tokens := slice.Tokens() + promptOverhead
+		if s.Settings.Deep && slice.Demanding() {
+			tokens += slice.Tokens() + promptOverhead*len(slice.Paths())
+		}
+		total += tokens * max(len(s.Settings.Isolated), 1)
 	}
-	return total
+	for _, task := range s.Tasks() {
+		if task.Kind.lane() && task.Kind.AsksModel() {
+			total += task.Slice.Tokens() + promptOverhead
+		}
+	}
+	return int64(total)
 }
 
 // Usage sums what the recorded tasks cost.

@@ -28,7 +28,7 @@ var news = []struct {
 	{"a dismissed Critical", func(s *review.State) {
 		f := finding(review.Critical, review.Correctness)
 		report(s, f)
-		s.Triage[f.ID] = review.StateDismissed
+		s.Triage[f.ID] = review.Triage{State: review.StateDismissed}
 	}, review.MergeReady},
 	{"a trigger", func(s *review.State) {
 		check(s, review.Finding{ID: "trigger", Severity: review.Suggestion, Trigger: review.TriggerMigration})

@@ -15,14 +15,27 @@ type Evidence struct {
 	// Guidance holds the base's convention files and per-path instructions, by
 	// the names that documents list.
 	Guidance map[string]string `json:"guidance,omitempty"`
+	// Checklists holds the practices and the ledger's entries, by the names that documents list.
+	Checklists map[string]Checklist `json:"checklists,omitempty"`
+	// Rejected are approaches that the author has tried already.
+	Rejected []string `json:"rejected,omitempty"`
+	// Specs holds the lines of each specification, by path.
+	Specs map[string][]string `json:"specs,omitempty"`
 	// Documents has each readable file.
 	Documents []review.Document `json:"documents,omitempty"`
+}
+
+// Checklist is something for a reviewer to look for, and how a finding cites it.
+type Checklist struct {
+	Basis review.Basis `json:"basis"`
+	Text  string       `json:"text"`
 }
 
 // For narrows the evidence to a slice: its files, with only its hunks, and the
 // guidance for them.
 func (e Evidence) For(slice review.Slice) Evidence {
-	narrowed := Evidence{Intent: e.Intent, Language: e.Language, Guidance: map[string]string{}}
+	narrowed := e
+	narrowed.Documents, narrowed.Guidance, narrowed.Checklists = nil, map[string]string{}, map[string]Checklist{}
 	for _, path := range slice.Paths() {
 		whole := review.FindDocument(e.Documents, path)
 		if whole == nil {
@@ -38,6 +51,9 @@ func (e Evidence) For(slice review.Slice) Evidence {
 		for _, name := range document.Guidance {
 			narrowed.Guidance[name] = e.Guidance[name]
 		}
+		for _, name := range document.Checklists {
+			narrowed.Checklists[name] = e.Checklists[name]
+		}
 		narrowed.Documents = append(narrowed.Documents, document)
 	}
 	return narrowed
@@ -51,12 +67,15 @@ type Snapshot struct {
 	Partial bool `json:"partial,omitempty"`
 }
 
-// ReadHead reads from the documents and, only for other files, from the
+// ReadHead reads from the documents and specifications and, only for other files, from the
 // snapshot, so that it is loaded only when it is needed.
 func (e Evidence) ReadHead(snapshot func() (Snapshot, error)) review.ReadHead {
 	return func(path string) []string {
 		if document := review.FindDocument(e.Documents, path); document != nil {
 			return document.Head.Lines
+		}
+		if lines, found := e.Specs[path]; found {
+			return lines
 		}
 		// Without a snapshot no quote is found, which keeps a finding open.
 		loaded, _ := snapshot()

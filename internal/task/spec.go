@@ -2,7 +2,11 @@
 // what a task is told, the evidence that it reads, and how it exits.
 package task
 
-import "assay.dev/assay/internal/review"
+import (
+	"slices"
+
+	"assay.dev/assay/internal/review"
+)
 
 // Version is the format of Spec, and of the evidence and snapshot archives.
 const Version = 1
@@ -28,6 +32,46 @@ type Spec struct {
 	Recorded *review.Plan `json:"recorded,omitempty"`
 	// Slices are what a group task regroups.
 	Slices []review.Slice `json:"slices,omitempty"`
+	// Roster lists the files that other slices read, to which a review task may send alerts.
+	Roster []string `json:"roster,omitempty"`
+	// Agenda is the work of the follow-up task.
+	Agenda review.Agenda `json:"agenda,omitzero"`
+	// Surfaces are what the consumers task searches for.
+	Surfaces []review.Surface `json:"surfaces,omitempty"`
+}
+
+// NewSpec gives a task all that follows from the run's state.
+func NewSpec(state *review.State, t review.Task, change Change) Spec {
+	spec := Spec{Version: Version, Task: t, Settings: state.Settings}
+	switch t.Kind {
+	case review.KindPrepare:
+		spec.Change = change
+		if spec.Recorded = state.Plan(); spec.Recorded != nil {
+			spec.Change.Base, spec.Change.Head = spec.Recorded.Commits.Base, spec.Recorded.Commits.Head
+		}
+	case review.KindGroup:
+		spec.Slices = state.Slices()
+	case review.KindReview:
+		own := t.Slice.Paths()
+		for _, file := range state.Plan().Files {
+			if file.Readable() && !slices.Contains(own, file.Path) {
+				spec.Roster = append(spec.Roster, file.Path)
+			}
+		}
+	case review.KindFollowUp:
+		spec.Agenda = state.Agenda()
+	case review.KindConsumers:
+		spec.Surfaces = state.Plan().Surfaces
+	default:
+	}
+	return spec
+}
+
+// Author is what the author tells the review. Prepare masks it, and admits the findings.
+type Author struct {
+	Notes    []review.Note  `json:"notes,omitempty"`
+	Rejected []string       `json:"rejected,omitempty"`
+	Findings []review.Claim `json:"findings,omitempty"`
 }
 
 // Change names a change before it is pinned.
@@ -43,6 +87,7 @@ type Change struct {
 	HeadRef string `json:"headRef,omitempty"`
 	// Intent is the pull request's title and description.
 	Intent string `json:"intent,omitempty"`
+	Author Author `json:"author,omitzero"`
 	// Rigor is the run's choice, if it made one.
 	Rigor review.Rigor `json:"rigor,omitempty"`
 	// CABundle is PEM to trust for URL, and Proxy the HTTP proxy to reach it by.
