@@ -24,6 +24,8 @@ type Options struct {
 	Endpoints []model.Endpoint
 	// Timeout limits the review, and TaskTimeout each task. Zero is no limit.
 	Timeout, TaskTimeout time.Duration
+	// Memory is that of the series, or nil.
+	Memory *review.Memory
 	// Cache keeps evidence and replies between reviews. It may be nil.
 	Cache *store.Store
 	// Progress, if set, is called a few times a second, from Review's goroutine.
@@ -39,7 +41,7 @@ func Review(ctx context.Context, options Options) (*review.State, error) {
 	defer cancel()
 	r := &run{
 		Options:  options,
-		state:    &review.State{Settings: options.Settings, Records: map[string]review.Record{}, Running: map[string]bool{}},
+		state:    &review.State{Settings: options.Settings, Memory: options.Memory, Records: map[string]review.Record{}, Running: map[string]bool{}},
 		gateway:  gateway.New(options.Cache),
 		account:  gateway.NewAccount(gateway.FixedBank(options.Settings.Budget)),
 		sessions: map[string]*gateway.Session{},

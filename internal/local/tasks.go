@@ -19,14 +19,7 @@ type finished struct {
 }
 
 func (r *run) start(ctx context.Context, due review.Task) {
-	spec := task.Spec{Version: task.Version, Task: due, Settings: r.Settings}
-	switch due.Kind {
-	case review.KindPrepare:
-		spec.Change = r.Change
-	case review.KindGroup:
-		spec.Slices = r.state.Slices()
-	case review.KindReview:
-	}
+	spec := task.NewSpec(r.state, due, r.Change)
 	session := r.gateway.Session(cacheScope, r.Endpoints, r.account)
 	r.state.Running[due.Name], r.sessions[due.Name] = true, session
 	go func() { r.finished <- r.perform(ctx, spec, session) }()
@@ -55,11 +48,20 @@ func (r *run) perform(whole context.Context, spec task.Spec, client model.Client
 
 // record holds an output to the same checks as a worker's in a cluster.
 func (r *run) record(f finished) {
-	output, err := r.state.Accept(f.task, f.output, f.evidence.Documents, f.evidence.ReadHead(r.prepared.snapshot))
+	output, err := r.accept(&f)
 	if err != nil {
 		output = review.Output{Failure: review.Fail(review.TaskFailed, "the output of %s was refused: %s", f.task.Name, err)}
 	}
 	name := f.task.Name
 	r.state.Records[name] = review.Record{Task: name, Output: output, Started: f.start, Finished: f.end, Usage: r.sessions[name].Usage()}
 	delete(r.sessions, name)
+}
+
+func (r *run) accept(f *finished) (_ review.Output, err error) {
+	if f.output.Plan != nil {
+		if f.evidence, err = r.prepared.evidence(r.state.Needs(&f.task, &f.output)); err != nil {
+			return review.Output{}, err
+		}
+	}
+	return r.state.Accept(f.task, f.output, f.evidence.Documents, f.evidence.ReadHead(r.prepared.snapshot))
 }

@@ -50,7 +50,7 @@ func Resolve(spec *v1alpha1.ReviewProfileSpec) (review.Settings, []model.Endpoin
 
 // revision covers what shapes a model's answer, and leaves out what only limits or routes it.
 func revision(spec *v1alpha1.ReviewProfileSpec) string {
-	parts := []string{reviewer.Revision(), spec.Instructions, fmt.Sprint(spec.Reviewers, spec.Verifier, *spec.Evidence.ToolSteps)}
+	parts := []string{reviewer.Revision(), spec.Instructions, fmt.Sprintf("%v %v %d", spec.Reviewers, spec.Verifier, *spec.Evidence.ToolSteps)}
 	for i := range spec.Models {
 		m := &spec.Models[i]
 		parts = append(parts, m.Name, m.Provider, m.Model, m.URL, m.Temperature, m.ReasoningEffort)

@@ -78,6 +78,102 @@ spec:
             description: spec names the change. It is immutable, but for suspend and
               cancel.
             properties:
+              author:
+                description: author is what the author of the change tells the review.
+                properties:
+                  context:
+                    description: context explains the change to those who read the
+                      findings. No model sees it.
+                    items:
+                      description: AuthorNote is a piece of the author's context.
+                      properties:
+                        path:
+                          description: path is the file beside whose findings the
+                            text shows. Unset, it is about the whole change.
+                          maxLength: 1000
+                          type: string
+                        text:
+                          description: text is the explanation.
+                          maxLength: 1000
+                          minLength: 1
+                          type: string
+                      required:
+                      - text
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  findings:
+                    description: |-
+                      findings are the author's own. They are admitted and verified like any other, and
+                      marked as theirs. One that cannot be admitted fails the run.
+                    items:
+                      description: AuthorFinding is a defect that the author knows
+                        of.
+                      properties:
+                        body:
+                          description: body says what goes wrong.
+                          maxLength: 4000
+                          type: string
+                        category:
+                          description: category says what it is about. Unset, it is
+                            Correctness.
+                          enum:
+                          - Correctness
+                          - Security
+                          - Performance
+                          - Testing
+                          - Maintainability
+                          - Convention
+                          - Documentation
+                          type: string
+                        line:
+                          description: line chooses among several places that have
+                            the quote.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        path:
+                          description: path is a file of the change.
+                          maxLength: 1000
+                          type: string
+                        quote:
+                          description: quote is the code, copied exactly. It decides
+                            the lines.
+                          maxLength: 2000
+                          type: string
+                        severity:
+                          description: severity says how much it matters.
+                          enum:
+                          - Critical
+                          - Warning
+                          - Suggestion
+                          - Nitpick
+                          type: string
+                        title:
+                          description: title states the problem in a line.
+                          maxLength: 120
+                          type: string
+                      required:
+                      - body
+                      - path
+                      - quote
+                      - severity
+                      - title
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  rejected:
+                    description: rejected are approaches that were tried, which the
+                      reviewer should not propose again.
+                    items:
+                      maxLength: 500
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               base:
                 description: |-
                   base is the branch, tag or commit that the change is meant for. The rules come
@@ -101,6 +197,12 @@ spec:
                 - message: must be a branch, a tag, a full ref or a full commit ID
                   rule: self.matches('^[^-+[:space:][:cntrl:]~^:?*][^[:space:][:cntrl:]~^:?*]*$')
                     && !self.contains('..')
+              mode:
+                description: mode overrides the profile's reviewers.mode.
+                enum:
+                - Single
+                - Isolated
+                type: string
               profile:
                 description: |-
                   profile names a ReviewProfile in this namespace. Unset, it is the repository's,
@@ -130,6 +232,16 @@ spec:
                 - Prototype
                 - PoC
                 type: string
+              specs:
+                description: |-
+                  specs are globs of specifications in the repository to hold the change against,
+                  beside the profile's.
+                items:
+                  maxLength: 256
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               suspend:
                 description: suspend starts no new Jobs and stops the run's clocks.
                   Running Jobs finish.
@@ -154,16 +266,11 @@ spec:
               rule: '!has(self.pullRequest) || has(self.repository)'
             - message: spec is immutable but for suspend and cancel; create another
                 ReviewRun
-              rule: '(has(self.repository) ? has(oldSelf.repository) && self.repository
-                == oldSelf.repository : !has(oldSelf.repository)) && (has(self.url)
-                ? has(oldSelf.url) && self.url == oldSelf.url : !has(oldSelf.url))
-                && (has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest
-                == oldSelf.pullRequest : !has(oldSelf.pullRequest)) && (has(self.base)
-                ? has(oldSelf.base) && self.base == oldSelf.base : !has(oldSelf.base))
-                && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head
-                : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile)
-                && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor)
-                ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor))'
+              rule: self.?repository == oldSelf.?repository && self.?url == oldSelf.?url
+                && self.?pullRequest == oldSelf.?pullRequest && self.?base == oldSelf.?base
+                && self.?head == oldSelf.?head && self.?profile == oldSelf.?profile
+                && self.?rigor == oldSelf.?rigor && self.?mode == oldSelf.?mode &&
+                self.?specs == oldSelf.?specs && self.?author == oldSelf.?author
             - message: cancel is final; create another ReviewRun
               rule: '!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)'
           status:
@@ -389,6 +496,11 @@ spec:
                     maxItems: 50
                     type: array
                     x-kubernetes-list-type: atomic
+                  reused:
+                    description: reused is how many of those an earlier run of the
+                      series read.
+                    format: int32
+                    type: integer
                   reviewed:
                     description: reviewed is how many a model read in full.
                     format: int32
@@ -400,6 +512,7 @@ spec:
                 required:
                 - failed
                 - files
+                - reused
                 - reviewed
                 - skipped
                 type: object
@@ -444,8 +557,9 @@ spec:
                 - gate
                 x-kubernetes-list-type: map
               evidence:
-                description: evidence lists each source of evidence. It is recorded
-                  before any spending.
+                description: |-
+                  evidence lists each source of evidence, recorded before any spending, and then each
+                  lane and what it had to do without.
                 items:
                   description: EvidenceSource is one entry of the evidence manifest.
                   properties:
@@ -472,7 +586,7 @@ spec:
                   - name
                   - state
                   type: object
-                maxItems: 32
+                maxItems: 64
                 type: array
                 x-kubernetes-list-type: atomic
               findings:
@@ -491,6 +605,11 @@ spec:
                     description: |-
                       dropped counts a model's claims that could not be tied to the code. They are
                       not among the total.
+                    format: int32
+                    type: integer
+                  fixed:
+                    description: fixed counts those of earlier runs whose code changed
+                      and was reviewed again.
                     format: int32
                     type: integer
                   nitpick:
@@ -529,10 +648,17 @@ spec:
                     description: warning counts the open Warnings.
                     format: int32
                     type: integer
+                  withheld:
+                    description: |-
+                      withheld counts remarks that a reviewer held to be true, but of no help. They are
+                      not among the total.
+                    format: int32
+                    type: integer
                 required:
                 - critical
                 - dismissed
                 - dropped
+                - fixed
                 - nitpick
                 - omitted
                 - open
@@ -541,6 +667,7 @@ spec:
                 - suggestion
                 - total
                 - warning
+                - withheld
                 type: object
               gate:
                 description: |-
@@ -606,8 +733,9 @@ spec:
                       maxLength: 1000
                       type: string
                     name:
-                      description: 'name is the task''s name: prepare, group, or review-N
-                        for a slice.'
+                      description: |-
+                        name is the task's name: prepare, group, review-N for a slice, lint-NAME, agent-NAME,
+                        consumers, spec or follow-up.
                       maxLength: 63
                       type: string
                     state:
