@@ -44,6 +44,27 @@ type ReviewFindingStatus struct {
 	// inherited is the triage that the finding has from an earlier run or from a comment.
 	// +optional
 	Inherited *Triage `json:"inherited,omitempty"`
+
+	// placement says where on the pull request the finding was published, or why it was not.
+	// +optional
+	Placement *Placement `json:"placement,omitempty"`
+}
+
+// Placement is where a finding shows on a pull request.
+type Placement struct {
+	// place is Inline for a comment on its lines, Summary, or None.
+	// +kubebuilder:validation:Enum=Inline;Summary;None
+	Place string `json:"place"`
+
+	// reason says why this run wrote no inline comment for it.
+	// +kubebuilder:validation:Enum=Duplicate;DismissedBefore;OverTheCap;OutsideTheDiff;Withheld;Stale;Minor
+	// +optional
+	Reason string `json:"reason,omitempty"`
+
+	// url leads to the comment.
+	// +kubebuilder:validation:MaxLength=4096
+	// +optional
+	URL string `json:"url,omitempty"`
 }
 
 // Opinion is a finding that was merged into another, in its own words.

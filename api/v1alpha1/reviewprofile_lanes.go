@@ -108,12 +108,10 @@ type Consumers struct {
 	// +optional
 	Repositories []string `json:"repositories,omitempty"`
 
-	// organization is a GitHub organisation whose code is searched, with the credential
-	// of the run's repository.
-	// +kubebuilder:validation:MaxLength=39
-	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9][-A-Za-z0-9_]*$`
+	// organization searches the code of the GitHub organisation that owns the run's
+	// repository, with that repository's credential.
 	// +optional
-	Organization string `json:"organization,omitempty"`
+	Organization bool `json:"organization,omitempty"`
 }
 
 // KnowledgeServer is an MCP server, reached over streamable HTTP.

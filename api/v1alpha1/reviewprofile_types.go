@@ -274,6 +274,15 @@ type Advisories struct {
 
 // Gates says where a run waits for a person.
 type Gates struct {
+	// requiredBuilds names statuses or check runs of the forge; * stands for any text. A run
+	// of a pull request or a watched branch waits for them, up to timeout, and is Blocked
+	// without a model call if one failed. Assay's own status never counts.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=256
+	// +optional
+	RequiredBuilds []string `json:"requiredBuilds,omitempty"`
+
 	// spend holds a run before any model is called.
 	// +kubebuilder:default={}
 	// +optional
@@ -315,6 +324,13 @@ type SpendGate struct {
 
 // Jobs says how tasks run.
 type Jobs struct {
+	// programUser is the UID of the containers of linters and agents, whose images often name
+	// root. 0 leaves it to the image or the platform, as OpenShift needs.
+	// +kubebuilder:default=65532
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	ProgramUser *int64 `json:"programUser,omitempty"`
+
 	// timeout limits one task, with its retries.
 	// +kubebuilder:default="20m"
 	// +kubebuilder:validation:Type=string

@@ -1,6 +1,8 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // ReviewRepository says where code lives and how to get at it, so that runs name
 // neither a host nor a Secret.
@@ -26,16 +28,19 @@ type ReviewRepository struct {
 	// CredentialRefused and RepositoryUnreachable.
 	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
-	Status Observation `json:"status,omitzero"`
+	Status ReviewRepositoryStatus `json:"status,omitzero"`
 }
 
 // ReviewRepositorySpec says where code lives.
 //
 // +kubebuilder:validation:XValidation:rule="self.url.startsWith('http') || has(self.cloneSecretRef)",message="an SSH url needs cloneSecretRef, with the keys identity and known_hosts"
 // +kubebuilder:validation:XValidation:rule="!has(self.apiURL) || has(self.forge)",message="apiURL needs forge"
+// +kubebuilder:validation:XValidation:rule="!has(self.triggers) || has(self.forge)",message="triggers needs forge"
+// +kubebuilder:validation:XValidation:rule="!self.url.endsWith('/*') || has(self.triggers) && has(self.triggers.webhookSecretRef)",message="a url that ends in /* needs triggers.webhookSecretRef"
 type ReviewRepositorySpec struct {
 	// url is what git clones: https://host/owner/name.git, ssh://git@host/owner/name.git
-	// or git@host:owner/name.git.
+	// or git@host:owner/name.git. One that ends in /* is a pattern: the first webhook from
+	// each repository below it creates a ReviewRepository that follows this one.
 	// +kubebuilder:validation:MaxLength=2048
 	// +kubebuilder:validation:XValidation:rule="self.matches('^(https?://[^-/@ ][^/@ ]*/|ssh://([A-Za-z0-9_][-A-Za-z0-9_.]*@)?[^-/@ ][^/@ ]*/|[A-Za-z0-9_][-A-Za-z0-9_.]*@[^-/@: ][^/@: ]*:)[^ ?#]+$')",message="must be an http, https or SSH URL of a repository, without a password or token; put those in a Secret"
 	URL string `json:"url"`
@@ -53,8 +58,9 @@ type ReviewRepositorySpec struct {
 	// +optional
 	APIURL string `json:"apiURL,omitempty"`
 
-	// secretRef names a Secret with the key token: the forge's token. It stays in the
-	// manager. Without cloneSecretRef, the manager relays read-only fetches with it.
+	// secretRef names a Secret with the key token: the forge's token; or, for a GitHub
+	// App, with appID and privateKey. It stays in the manager.
+	// Without cloneSecretRef, the manager relays read-only fetches with it.
 	// +optional
 	SecretRef *SecretReference `json:"secretRef,omitempty"`
 
@@ -79,6 +85,20 @@ type ReviewRepositorySpec struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	// +optional
 	Profile string `json:"profile,omitempty"`
+
+	// triggers start runs. Unset, only applying a ReviewRun does.
+	// +optional
+	Triggers *Triggers `json:"triggers,omitempty"`
+
+	// publish says where results go.
+	// +kubebuilder:default={}
+	// +optional
+	Publish Publish `json:"publish,omitzero"`
+
+	// retention says how long triggered runs stay.
+	// +kubebuilder:default={}
+	// +optional
+	Retention Retention `json:"retention,omitzero"`
 }
 
 // ReviewRepositoryList is a list of ReviewRepository.

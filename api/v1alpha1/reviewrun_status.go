@@ -1,6 +1,8 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Phase sums up where a run is.
 //
@@ -121,6 +123,10 @@ type ReviewRunStatus struct {
 	// clocks measure the time that counts toward the run's timeouts.
 	// +optional
 	Clocks Clocks `json:"clocks,omitzero"`
+
+	// publication is set for a run of a pull request or a watched branch.
+	// +optional
+	Publication *Publication `json:"publication,omitempty"`
 }
 
 // Finished reports whether the run is final.

@@ -1,6 +1,8 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // ReviewRun is one review of one change. Apply it, and read the verdict from its
 // status and the details from its ReviewFindings.
@@ -35,11 +37,13 @@ type ReviewRun struct {
 	Status ReviewRunStatus `json:"status,omitzero"`
 }
 
-// ReviewRunSpec names a change in one of three ways: repository and pullRequest;
+// ReviewRunSpec names a change in one of four ways: repository and pullRequest; repository and branch;
 // repository, base and head; or url, base and head.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.repository) != has(self.url)",message="set either repository or url"
-// +kubebuilder:validation:XValidation:rule="has(self.pullRequest) ? !has(self.base) && !has(self.head) : has(self.base) && has(self.head)",message="set either pullRequest, or both base and head"
+// +kubebuilder:validation:XValidation:rule="has(self.pullRequest) || has(self.branch) ? has(self.pullRequest) != has(self.branch) && !has(self.base) && !has(self.head) : has(self.base) && has(self.head)",message="set either pullRequest, or both base and head, or branch"
+// +kubebuilder:validation:XValidation:rule="!has(self.branch) || has(self.repository)",message="branch needs repository: a ReviewRepository that watches it"
+// +kubebuilder:validation:XValidation:rule="(has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch : !has(oldSelf.branch)) && (has(self.trigger) ? has(oldSelf.trigger) && self.trigger == oldSelf.trigger : !has(oldSelf.trigger))",message="spec is immutable but for suspend and cancel; create another ReviewRun"
 // +kubebuilder:validation:XValidation:rule="!has(self.pullRequest) || has(self.repository)",message="pullRequest needs repository: a ReviewRepository that names its forge"
 // +kubebuilder:validation:XValidation:rule="(has(self.repository) ? has(oldSelf.repository) && self.repository == oldSelf.repository : !has(oldSelf.repository)) && (has(self.url) ? has(oldSelf.url) && self.url == oldSelf.url : !has(oldSelf.url)) && (has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest == oldSelf.pullRequest : !has(oldSelf.pullRequest)) && (has(self.base) ? has(oldSelf.base) && self.base == oldSelf.base : !has(oldSelf.base)) && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile) && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor) ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor)) && (has(self.mode) ? has(oldSelf.mode) && self.mode == oldSelf.mode : !has(oldSelf.mode)) && (has(self.specs) ? has(oldSelf.specs) && self.specs == oldSelf.specs : !has(oldSelf.specs)) && (has(self.author) ? has(oldSelf.author) && self.author == oldSelf.author : !has(oldSelf.author))",message="spec is immutable but for suspend and cancel; create another ReviewRun"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)",message="cancel is final; create another ReviewRun"
@@ -61,6 +65,12 @@ type ReviewRunSpec struct {
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	PullRequest int64 `json:"pullRequest,omitempty"`
+
+	// branch is a watched branch. What it has gained since its last commit that passed is reviewed.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=255
+	// +optional
+	Branch string `json:"branch,omitempty"`
 
 	// base is the branch, tag or commit that the change is meant for. The rules come
 	// from it.
@@ -107,6 +117,11 @@ type ReviewRunSpec struct {
 	// +optional
 	Author Author `json:"author,omitzero"`
 
+	// trigger says what made the manager create the run. Such a run is cancelled when
+	// another takes its place, and pruned in time, so do not set it by hand.
+	// +optional
+	Trigger *RunTrigger `json:"trigger,omitempty"`
+
 	// suspend starts no new Jobs and stops the run's clocks. Running Jobs finish.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
@@ -114,6 +129,22 @@ type ReviewRunSpec struct {
 	// cancel stops the run and its Jobs. It cannot be undone.
 	// +optional
 	Cancel bool `json:"cancel,omitempty"`
+}
+
+// RunTrigger is what started a run.
+type RunTrigger struct {
+	// event is what happened.
+	// +kubebuilder:validation:Enum=PullRequest;Push;Command
+	Event string `json:"event"`
+
+	// head is the commit that the forge showed then.
+	// +kubebuilder:validation:MaxLength=64
+	Head string `json:"head"`
+
+	// by is who gave the command.
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	By string `json:"by,omitempty"`
 }
 
 // ReviewRunList is a list of ReviewRun.

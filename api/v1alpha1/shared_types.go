@@ -1,6 +1,8 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Labels on what a run creates.
 const (
@@ -37,6 +39,10 @@ const (
 	// ConditionApprovalsEnforced is False while the admission policy is not in
 	// force, so that approvals and triage are not honoured.
 	ConditionApprovalsEnforced = "ApprovalsEnforced"
+	// ConditionPublished is False while the forge or the webhook does not have a run's latest news.
+	ConditionPublished = "Published"
+	// ConditionTriggering is False while a repository's forge cannot be polled.
+	ConditionTriggering = "Triggering"
 )
 
 // DefaultProfile is the profile of a run that names none.

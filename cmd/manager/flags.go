@@ -17,6 +17,7 @@ type flags struct {
 	namespace, service               string
 	workerImage, workerPullPolicy    string
 	workerAPI, healthProbes, metrics string
+	webhooks                         string
 	storeDir                         string
 	storeSize                        resource.QuantityValue
 	maxActiveRuns                    int
@@ -31,6 +32,7 @@ func parseFlags() *flags {
 	flag.StringVar(&f.workerImage, "worker-image", "", "The image of the Jobs: the manager's own.")
 	flag.StringVar(&f.workerPullPolicy, "worker-image-pull-policy", string(corev1.PullIfNotPresent), "The pull policy of that image.")
 	flag.StringVar(&f.workerAPI, "worker-api-bind-address", ":8443", "Where the worker API listens.")
+	flag.StringVar(&f.webhooks, "webhook-bind-address", ":8082", "Where the forges' webhooks are received.")
 	flag.StringVar(&f.healthProbes, "health-probe-bind-address", ":8081", "Where /healthz and /readyz listen.")
 	flag.StringVar(&f.metrics, "metrics-bind-address", ":8080", "Where /metrics listens, or 0 for nowhere.")
 	flag.StringVar(&f.storeDir, "store-dir", "/store", "The directory that caches evidence and model replies.")

@@ -4,7 +4,9 @@ package main
 import (
 	"context"
 	"errors"
+	"net/http"
 	"os"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -14,18 +16,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/controller"
-	"assay.dev/assay/internal/gateway"
-	"assay.dev/assay/internal/ledger"
+	"assay.dev/assay/internal/operator"
 	"assay.dev/assay/internal/store"
 	"assay.dev/assay/internal/workerapi"
 )
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=system,resources=leases,verbs=get;create;update
 // +kubebuilder:rbac:groups="",namespace=system,resources=events,verbs=create;patch
+
+// webhookTimeout is as long as any forge waits for an answer.
+const webhookTimeout = 10 * time.Second
 
 func main() {
 	f := parseFlags()
@@ -60,17 +65,17 @@ func run(ctx context.Context, f *flags) error {
 		return err
 	}
 
-	books := ledger.New(mgr.GetClient(), mgr.GetAPIReader(), clock.RealClock{})
 	worker := controller.Worker{Image: f.workerImage, PullPolicy: corev1.PullPolicy(f.workerPullPolicy), ManagerURL: "https://" + host, ManagerCA: certificate.PEM}
-	api := workerapi.Handler(workerapi.API{
-		Client: mgr.GetClient(), Reader: mgr.GetAPIReader(), Ledger: books, Store: blobs, Gateway: gateway.New(blobs),
-		URL: worker.ManagerURL, CA: worker.ManagerCA,
+	handlers, err := operator.Setup(ctx, mgr, controller.Options{
+		Store: blobs, Worker: worker, Clock: clock.RealClock{}, MaxActiveRuns: f.maxActiveRuns, GracePeriod: f.gracePeriod,
 	})
+	if err != nil {
+		return err
+	}
+	webhooks := &http.Server{Addr: f.webhooks, Handler: handlers.Webhooks, ReadTimeout: webhookTimeout, WriteTimeout: webhookTimeout}
 	err = errors.Join(
-		controller.Setup(ctx, mgr, controller.Options{
-			Ledger: books, Store: blobs, Worker: worker, Clock: clock.RealClock{}, MaxActiveRuns: f.maxActiveRuns, GracePeriod: f.gracePeriod,
-		}),
-		mgr.Add(&workerapi.Listener{Address: f.workerAPI, Certificate: certificate, Handler: api}),
+		mgr.Add(&workerapi.Listener{Address: f.workerAPI, Certificate: certificate, Handler: handlers.Workers}),
+		mgr.Add(&manager.Server{Name: "webhooks", Server: webhooks, OnlyServeWhenLeader: true, ShutdownTimeout: new(webhookTimeout)}),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
 	)

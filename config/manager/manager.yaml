@@ -38,6 +38,7 @@ spec:
           valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
         ports:
         - {name: worker-api, containerPort: 8443}
+        - {name: webhooks, containerPort: 8082}
         - {name: metrics, containerPort: 8080}
         - {name: health, containerPort: 8081}
         startupProbe:

@@ -9,4 +9,5 @@ spec:
     app.kubernetes.io/component: manager
   ports:
   - {name: worker-api, port: 443, targetPort: worker-api}
+  - {name: webhooks, port: 80, targetPort: webhooks}
   - {name: metrics, port: 8080, targetPort: metrics}

@@ -10,6 +10,7 @@ rules:
   - configmaps
   verbs:
   - create
+  - delete
   - get
   - list
 - apiGroups:
@@ -36,6 +37,7 @@ rules:
   - assay.dev
   resources:
   - reviewfindings
+  - reviewruns
   verbs:
   - create
   - delete
@@ -48,6 +50,7 @@ rules:
   resources:
   - reviewfindings/status
   - reviewprofiles/status
+  - reviewrepositories/finalizers
   - reviewrepositories/status
   - reviewruns/finalizers
   - reviewruns/status
@@ -57,7 +60,6 @@ rules:
   - assay.dev
   resources:
   - reviewprofiles
-  - reviewrepositories
   verbs:
   - get
   - list
@@ -65,11 +67,12 @@ rules:
 - apiGroups:
   - assay.dev
   resources:
-  - reviewruns
+  - reviewrepositories
   verbs:
+  - create
   - get
   - list
-  - patch
+  - update
   - watch
 - apiGroups:
   - authentication.k8s.io

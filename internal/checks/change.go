@@ -19,12 +19,15 @@ type Change struct {
 	// Rules are those of the base.
 	Rules *rules.Rules
 	// Scanner masks any text that a check takes from raw content.
-	Scanner    *secrets.Scanner
-	Advisories review.Advisories
+	Scanner *secrets.Scanner
+	// Settings switch the checks that a profile can.
+	Settings review.Settings
 	// ReadBase returns the content of any file at the base, or fs.ErrNotExist.
 	ReadBase func(ctx context.Context, path string) ([]byte, error)
 	// ReadHead is the same for the head.
 	ReadHead func(ctx context.Context, path string) ([]byte, error)
+	// Origins is that of git.Repository.
+	Origins func(ctx context.Context, lines map[string][]int, wanted func(message string) bool) (origins []git.Origin, shallow bool, err error)
 }
 
 // LinkPrefix stands before the target in the text of a symbolic link.

@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -35,6 +36,8 @@ var builtIn = []check{
 	{source: "permissions", tier: review.Heuristic, run: checkPermissions},
 	{source: sourceDependencies, tier: review.Heuristic, run: checkDependencies},
 	{source: "actionlint", tier: review.Heuristic, run: checkWorkflows},
+	{source: "history", tier: review.Heuristic, run: checkHistory},
+	{source: string(review.KindConsumers), tier: review.Heuristic, run: checkChangelog},
 }
 
 // Run runs every check. A check that breaks is a Source with Fault, so that its
@@ -63,9 +66,7 @@ func runAll(ctx context.Context, change *Change, checks []check) ([]review.Findi
 func (c check) report(ctx context.Context, change *Change) result {
 	r, err := guarded(func() (result, error) { return c.run(ctx, change) })
 	if err != nil {
-		r.sources = append(r.sources, review.Source{
-			Name: c.source + " check", State: review.Missing, Reason: err.Error(), Fault: true,
-		})
+		r.sources = append(r.sources, review.Fault(c.source+" check", errors.New(change.Scanner.Mask("", err.Error()))))
 	}
 	mask := func(text string) string { return change.Scanner.Mask("", text) }
 	for i := range r.sources {

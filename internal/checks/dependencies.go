@@ -33,7 +33,7 @@ func checkDependencies(ctx context.Context, change *Change) (result, error) {
 	if !slices.ContainsFunc(change.Files, isLockFile) {
 		return result{sources: []review.Source{source}}, nil
 	}
-	if change.Advisories == (review.Advisories{}) {
+	if change.Settings.Advisories == (review.Advisories{}) {
 		source.State = review.Missing
 		source.Reason = "lock files changed, and no feed of advisories is configured; set advisories in the profile to look them up"
 		return result{sources: []review.Source{source}}, nil
@@ -41,7 +41,7 @@ func checkDependencies(ctx context.Context, change *Change) (result, error) {
 	added, fault := addedDependencies(ctx, change)
 	var findings []review.Finding
 	if len(added) > 0 {
-		advisories, err := osv.Lookup(ctx, change.Advisories, versionsOf(added))
+		advisories, err := osv.Lookup(ctx, change.Settings.Advisories, versionsOf(added))
 		if err != nil {
 			fault = errors.Join(fmt.Errorf("the lookup failed; check advisories in the profile: %w", err), fault)
 		}

@@ -35,7 +35,7 @@ func yarnLock(entries ...string) File {
 func lookUp(t *testing.T, feed review.Advisories, files ...File) ([]review.Finding, review.Source) {
 	t.Helper()
 	change := changeOf(t, "", files...)
-	change.Advisories = feed
+	change.Settings.Advisories = feed
 	findings, sources := runSource(t, sourceDependencies, change)
 	NewWithT(t).Expect(sources).To(HaveLen(1))
 	return findings, sources[0]

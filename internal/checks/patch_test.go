@@ -54,5 +54,5 @@ func changeOf(t testing.TB, rulesText string, files ...File) *Change {
 	t.Helper()
 	parsed, err := rules.Parse([]byte(rulesText))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	return &Change{Files: files, Rules: parsed, Scanner: new(secrets.Scanner)}
+	return &Change{Files: files, Rules: parsed, Scanner: new(secrets.Scanner), Settings: review.Settings{Actionlint: true}}
 }

@@ -36,7 +36,7 @@ func checkWorkflows(_ context.Context, change *Change) (result, error) {
 	var findings []review.Finding
 	for i := range change.Files {
 		f := &change.Files[i]
-		if f.Skipped || !f.hasHeadText() || !permissions.IsWorkflow(f.Path) {
+		if !change.Settings.Actionlint || f.Skipped || !f.hasHeadText() || !permissions.IsWorkflow(f.Path) {
 			continue
 		}
 		problems, err := lintWorkflow(f)

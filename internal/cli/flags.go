@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/local"
 	"assay.dev/assay/internal/profile"
 	"assay.dev/assay/internal/report"
 	"assay.dev/assay/internal/review"
-	"assay.dev/assay/internal/task"
 )
 
 type reviewFlags struct {
@@ -21,6 +21,9 @@ type reviewFlags struct {
 	model, modelURL, profile string
 	budget                   int64
 	noCache                  bool
+	author, publish          string
+	specs                    []string
+	mode                     choice[string]
 	rigor                    choice[review.Rigor]
 	format                   choice[report.Format]
 }
@@ -37,13 +40,21 @@ func (f *reviewFlags) register(command *cobra.Command) {
 	f.set.Int64Var(&f.budget, "budget", 0, "the most `TOKENS` to spend (default: the profile's)")
 	f.set.StringVar(&f.profile, "profile", "", "a `FILE` that holds a ReviewProfile; other flags override it")
 	f.set.Var(&f.rigor, "rigor", "the `RIGOR` of the report: "+f.rigor.names()+" (default: the rules')")
+	f.mode = choice[string]{among: []string{"Single", "Isolated"}, name: func(mode string) string { return mode }}
+	f.set.Var(&f.mode, "mode", "the reviewers' `MODE`: "+f.mode.names()+" (default: the profile's)")
+	f.set.StringArrayVar(&f.specs, "spec", nil, "a `GLOB` of specifications to hold the change against; may be repeated")
+	f.set.StringVar(&f.author, "author", "", "a `FILE` with the author's context, rejected approaches and findings, as in a run's spec.author")
+	f.set.StringVar(&f.publish, "publish", "", "review the pull request at this `URL`, and publish there with "+forgeTokenVariable)
 	f.set.VarP(&f.format, "output", "o", "the report's `FORMAT`: "+f.format.names())
 	f.set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
 }
 
 // options settles all that can be wrong with a command line, before any work starts.
 func (f *reviewFlags) options(args []string) (local.Options, error) {
-	if f.base == "" {
+	if f.publish != "" && (f.base != "" || f.head != "") {
+		return local.Options{}, errors.New("--publish takes the base and the head from the pull request; leave out --base and --head")
+	}
+	if f.base == "" && f.publish == "" {
 		return local.Options{}, errors.New("--base is required: name the branch that the change is to be merged into, as in --base main")
 	}
 	if err := f.refuseEmpty(); err != nil {
@@ -53,8 +64,13 @@ func (f *reviewFlags) options(args []string) (local.Options, error) {
 	if err != nil {
 		return local.Options{}, err
 	}
+	run := &v1alpha1.ReviewRunSpec{Base: f.base, Head: f.head, Rigor: string(f.rigor.value), Mode: f.mode.value, Specs: f.specs}
+	if run.Author, err = readAuthor(f.author); err != nil {
+		return local.Options{}, fmt.Errorf("--author: %w", err)
+	}
+	spec = profile.ForRun(spec, run)
 	options := local.Options{
-		Dir: ".", Change: task.Change{Base: f.base, Head: f.head, Rigor: f.rigor.value},
+		Dir: ".", Change: profile.Change(run),
 		Timeout: spec.Timeout.Duration, TaskTimeout: spec.Jobs.Timeout.Duration,
 	}
 	if len(args) > 0 {
@@ -65,6 +81,12 @@ func (f *reviewFlags) options(args []string) (local.Options, error) {
 	}
 	for i := range options.Endpoints {
 		if options.Endpoints[i].APIKey, err = apiKey(&spec.Models[i]); err != nil {
+			return local.Options{}, err
+		}
+	}
+	options.Knowledge = profile.Knowledge(spec)
+	for i, server := range spec.Lanes.Knowledge {
+		if options.Knowledge[i].Token, err = knowledgeToken(&server); err != nil {
 			return local.Options{}, err
 		}
 	}

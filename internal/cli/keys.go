@@ -55,3 +55,16 @@ func apiKey(m *v1alpha1.Model) (string, error) {
 	}
 	return key, nil
 }
+
+// knowledgeToken stands a variable in for an MCP server's Secret.
+func knowledgeToken(server *v1alpha1.KnowledgeServer) (string, error) {
+	if server.SecretRef == nil {
+		return "", nil
+	}
+	variable := "ASSAY_MCP_TOKEN_" + strings.ToUpper(strings.ReplaceAll(server.Name, "-", "_"))
+	token := strings.TrimSpace(os.Getenv(variable))
+	if token == "" {
+		return "", fmt.Errorf("%s is not set; it stands in for the secretRef of the MCP server %q", variable, server.Name)
+	}
+	return token, nil
+}

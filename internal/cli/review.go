@@ -46,14 +46,23 @@ Exit status: 0 merge ready, 1 could not review, 2 usage, 3 needs a human, 4 bloc
 			if !flags.noCache {
 				options.Cache = openCache(command.ErrOrStderr())
 			}
-			return runReview(command, options, flags.format.value)
+			var target *pullRequest
+			if flags.publish != "" {
+				if target, err = newPullRequest(flags.publish); err != nil {
+					return err
+				}
+				if err := target.pin(command.Context(), &options.Change); err != nil {
+					return failed(err)
+				}
+			}
+			return runReview(command, options, flags.format.value, target)
 		},
 	}
 	flags.register(command)
 	return command
 }
 
-func runReview(command *cobra.Command, options local.Options, format report.Format) error {
+func runReview(command *cobra.Command, options local.Options, format report.Format, target *pullRequest) error {
 	progress := progressLine{out: command.ErrOrStderr()}
 	if canRedraw(progress.out) {
 		options.Progress = progress.show
@@ -70,6 +79,11 @@ func runReview(command *cobra.Command, options local.Options, format report.Form
 	}
 	if err := write(command, text); err != nil {
 		return err
+	}
+	if target != nil {
+		if err := target.publish(command.Context(), options.Change.Head, result); err != nil {
+			return failed(fmt.Errorf("publishing: %w", err))
+		}
 	}
 	switch {
 	case result.Failure == nil:

@@ -4,24 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
-	"assay.dev/assay/internal/checks/secrets"
 	"assay.dev/assay/internal/credential"
 	"assay.dev/assay/internal/forge"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/profile"
 	"assay.dev/assay/internal/review"
-	"assay.dev/assay/internal/task"
+	"assay.dev/assay/internal/series"
 )
-
-// maxIntent bounds a pull request's text in the admission record, in characters.
-const maxIntent = 16_000
 
 // admit pins the run's profile, repository and pull request, once it has a place
 // among the active runs. Until then it creates nothing.
@@ -36,23 +32,29 @@ func (p *pass) admit(ctx context.Context) error {
 	if err != nil {
 		return p.holdBack(err)
 	}
+	// A run asks its forge nothing while it is queued, and holds no place while it waits for a build.
 	if !p.queue.enter(p.run) {
 		p.run.Status.Clocks.Wait = stopped(p.run.Status.Clocks.Wait, p.now)
 		p.progress(v1alpha1.PhasePending, reasonQueued, messageQueued)
 		return nil
 	}
-	if err := pinPullRequest(ctx, host, p.run.Spec.PullRequest, admission); err != nil {
-		if failure := review.AsFailure(err); !forge.Temporary(err) {
-			p.finish(&review.End{Reason: failure.Reason, Message: failure.Message})
-			return nil
-		}
-		return p.holdBack(review.AsFailure(err))
+	if ready, err := p.join(ctx, host, admission); err != nil || !ready {
+		return p.notJoined(err)
 	}
 	if err := p.book.Admit(ctx, admission); err != nil {
 		return p.holdBack(refusal(err))
 	}
 	p.run.Status.Clocks.Wait = v1alpha1.Stopwatch{}
 	return nil
+}
+
+// notJoined waits out what may pass, and ends the run on what will not.
+func (p *pass) notJoined(err error) error {
+	if failure, known := errors.AsType[*review.Failure](err); known && !forge.Temporary(err) && failure.Reason != reasonCreateRefused {
+		p.finish(&review.End{Reason: failure.Reason, Message: failure.Message})
+		return nil
+	}
+	return p.holdBack(err)
 }
 
 // holdBack shows at once why the run cannot start, and fails it after the grace
@@ -92,12 +94,15 @@ func refusal(err error) error {
 // gather reads and checks all that the run names. It returns the forge, if any.
 func (p *pass) gather(ctx context.Context) (*ledger.Admission, forge.Forge, error) {
 	spec := &p.run.Spec
-	admission := &ledger.Admission{Change: task.Change{URL: spec.URL, Base: spec.Base, Head: spec.Head, Rigor: review.Rigor(spec.Rigor)}}
-	vault := credential.Secrets{Reader: p.reader, Namespace: p.run.Namespace}
+	admission := &ledger.Admission{Change: profile.Change(spec)}
+	vault := p.Vault.In(p.run.Namespace)
 	var host forge.Forge
 	if spec.Repository != "" {
 		var repository v1alpha1.ReviewRepository
 		err := get(ctx, p.client, p.run.Namespace, spec.Repository, &repository)
+		if err == nil && repository.Spec.IsPattern() {
+			err = review.Fail(credential.InvalidRepository, "ReviewRepository %q is a pattern; name one that it has created", spec.Repository)
+		}
 		if err == nil {
 			host, err = openRepository(ctx, vault, &repository.Spec)
 		}
@@ -107,8 +112,8 @@ func (p *pass) gather(ctx context.Context) (*ledger.Admission, forge.Forge, erro
 		admission.Repository = repository.Spec
 		admission.Change.URL, admission.Change.CABundle, admission.Change.Proxy = repository.Spec.URL, repository.Spec.CABundle, repository.Spec.Proxy
 	}
-	if spec.PullRequest != 0 && host == nil {
-		return nil, nil, review.Fail(reasonInvalidRepository, "ReviewRepository %q needs spec.forge to look up a pull request", spec.Repository)
+	if _, inSeries := series.Of(p.run); inSeries && host == nil {
+		return nil, nil, review.Fail(credential.InvalidRepository, "ReviewRepository %q needs spec.forge to look up a pull request or a branch", spec.Repository)
 	}
 
 	admission.ProfileName = cmp.Or(spec.Profile, admission.Repository.Profile, v1alpha1.DefaultProfile)
@@ -116,12 +121,15 @@ func (p *pass) gather(ctx context.Context) (*ledger.Admission, forge.Forge, erro
 	if err := get(ctx, p.client, p.run.Namespace, admission.ProfileName, &found); err != nil {
 		return nil, nil, err
 	}
-	if _, err := vault.Endpoints(ctx, &found.Spec); err != nil {
+	admission.Profile = *profile.ForRun(&found.Spec, spec)
+	if err := checkProfile(ctx, vault, &admission.Profile); err != nil {
 		return nil, nil, err
 	}
-	admission.Profile = found.Spec
 	var err error
-	admission.Settings, _, err = profile.Resolve(&found.Spec)
+	admission.Settings, _, err = profile.Resolve(&admission.Profile)
+	// One profile may serve a repository and its consumers.
+	others := &admission.Settings.Consumers.Repositories
+	*others = slices.DeleteFunc(slices.Clone(*others), func(name string) bool { return name == spec.Repository })
 	return admission, host, err
 }
 
@@ -136,22 +144,4 @@ func get(ctx context.Context, c client.Client, namespace, name string, into clie
 		kind, reason = "ReviewRepository", reasonRepositoryNotFound
 	}
 	return review.Fail(reason, "%s %q does not exist in namespace %s; create it", kind, name, namespace)
-}
-
-func pinPullRequest(ctx context.Context, host forge.Forge, number int64, admission *ledger.Admission) error {
-	if number == 0 {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, forgeTimeout)
-	defer cancel()
-	pull, err := host.PullRequest(ctx, number)
-	if err != nil {
-		return err
-	}
-	change := &admission.Change
-	change.Base = cmp.Or(pull.BaseSHA, "refs/heads/"+pull.BaseRef)
-	change.Head, change.HeadRef = pull.HeadSHA, pull.HeadRef
-	change.Intent = review.Clip(secrets.Mask(strings.TrimSpace(pull.Title+"\n\n"+pull.Body)), maxIntent)
-	admission.Untrusted = pull.Untrusted
-	return nil
 }

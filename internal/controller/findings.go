@@ -5,10 +5,13 @@ import (
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/checks/secrets"
 	"assay.dev/assay/internal/owned"
 	"assay.dev/assay/internal/review"
 )
@@ -35,30 +38,25 @@ func (p *pass) observeFindings(ctx context.Context, from client.Reader, selectio
 	return nil
 }
 
-// triageOf reads the status, which only the manager writes, and never the spec.
-func triageOf(findings map[string]*v1alpha1.ReviewFinding) map[string]review.FindingState {
-	triage := map[string]review.FindingState{}
-	for id, finding := range findings {
-		state := review.FindingState(finding.Status.State)
-		if finding.Status.ObservedGeneration == finding.Generation && (state == review.StateResolved || state == review.StateDismissed) {
-			triage[id] = state
-		}
+// honouredTriage returns a finding's triage, if the manager has seen that the policy vouches for it.
+func honouredTriage(finding *v1alpha1.ReviewFinding) review.Triage {
+	t, status := finding.Spec.Triage, &finding.Status
+	if t == nil || status.ObservedGeneration != finding.Generation || meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionApprovalsEnforced) {
+		return review.Triage{}
 	}
-	return triage
+	return review.Triage{State: review.FindingState(t.State), By: t.By, Reason: secrets.Mask(t.Reason)}
 }
 
 // writeFindings makes the run's ReviewFindings those of the gravest findings. They
 // only mirror the records, so one that is deleted comes back, open.
-func (p *pass) writeFindings(ctx context.Context, findings []review.Judged) error {
+func (p *pass) writeFindings(ctx context.Context, findings []review.Judged, placements map[string]review.Placement) error {
 	writes, ctx := errgroup.WithContext(ctx)
 	writes.SetLimit(concurrentWrites)
 	wanted := map[string]bool{}
 	for i := range findings[:min(len(findings), v1alpha1.MaxFindingObjects)] {
-		f := &findings[i].Finding
+		f := &findings[i]
 		wanted[f.ID] = true
-		if existing := p.findings[f.ID]; existing == nil || existing.Status.State == "" {
-			writes.Go(func() error { return p.writeFinding(ctx, f) })
-		}
+		writes.Go(func() error { return p.writeFinding(ctx, f, placements[f.ID]) })
 	}
 	for id, displaced := range p.findings {
 		if !wanted[id] {
@@ -71,8 +69,31 @@ func (p *pass) writeFindings(ctx context.Context, findings []review.Judged) erro
 	return nil
 }
 
-func (p *pass) writeFinding(ctx context.Context, f *review.Finding) error {
-	object := &v1alpha1.ReviewFinding{ObjectMeta: owned.Meta(p.run, f.ID), Spec: findingSpec(p.run.Name, f, p.state.Plan().Rigor)}
+func (p *pass) writeFinding(ctx context.Context, f *review.Judged, placement review.Placement) (err error) {
+	object := p.findings[f.ID]
+	// A stale finding that a reviewer finds again gets a place, and a spec cannot change.
+	if object != nil && (object.Spec.StartLine != count(f.StartLine) || object.Spec.Title != f.Title) {
+		if err := client.IgnoreNotFound(p.client.Delete(ctx, object, client.Preconditions{UID: &object.UID})); err != nil {
+			return err
+		}
+		object = nil
+	}
+	if object == nil {
+		if object, err = p.createFinding(ctx, f); err != nil {
+			return err
+		}
+	}
+	status := findingStatus(object, f, placement)
+	if equality.Semantic.DeepEqual(status, object.Status) {
+		return nil
+	}
+	object = object.DeepCopy()
+	object.Status = status
+	return p.client.Status().Update(ctx, object)
+}
+
+func (p *pass) createFinding(ctx context.Context, f *review.Judged) (*v1alpha1.ReviewFinding, error) {
+	object := &v1alpha1.ReviewFinding{ObjectMeta: owned.Meta(p.run, f.ID), Spec: findingSpec(p.run.Name, &f.Finding, p.state.Plan().Rigor)}
 	err := p.client.Create(ctx, object)
 	if apierrors.IsAlreadyExists(err) {
 		key := client.ObjectKeyFromObject(object)
@@ -81,27 +102,5 @@ func (p *pass) writeFinding(ctx context.Context, f *review.Finding) error {
 			err = fmt.Errorf("ReviewFinding %s does not belong to this run; delete it", key.Name)
 		}
 	}
-	if err != nil || object.Status.State != "" {
-		return err
-	}
-	// This status is that of the finding as created. Any triage since is a later generation.
-	object.Status.ObservedGeneration, object.Status.State = 1, string(review.StateOpen)
-	if f.Refuted() {
-		object.Status.State = string(review.StateRefuted)
-	}
-	if v := f.Verification; v != nil {
-		object.Status.Verification = &v1alpha1.Verification{Outcome: string(v.Outcome), Reason: v.Reason, Path: review.Clip(v.Path, maxPath), Quote: v.Quote}
-	}
-	return p.client.Status().Update(ctx, object)
-}
-
-func findingSpec(run string, f *review.Finding, rigor review.Rigor) v1alpha1.ReviewFindingSpec {
-	return v1alpha1.ReviewFindingSpec{
-		Run: run, ID: f.ID, Fingerprint: f.Fingerprint,
-		Path: review.Clip(f.Path, maxPath), Side: string(f.Side), StartLine: count(f.StartLine), EndLine: count(f.EndLine),
-		Declaration: f.Declaration, Quote: f.Quote,
-		Severity: string(f.Severity), Category: string(f.Category), Source: f.Source, Rule: f.Rule,
-		Title: f.Title, Body: f.Body, Replacement: f.Replacement,
-		Trigger: string(f.Trigger), Blocking: f.Blocking, Decisive: f.Decisive(), Deferred: rigor.Defers(f),
-	}
+	return object, err
 }

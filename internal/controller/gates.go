@@ -18,7 +18,7 @@ import (
 // policyRecheck is how often a waiting run looks for a policy that was not in force.
 const policyRecheck = 10 * time.Second
 
-// takeDecision records the first decision on the open gate, by annotation or by timeout.
+// takeDecision records the first decision on the open gate, by annotation, on the forge or by timeout.
 func (p *pass) takeDecision(ctx context.Context) error {
 	status := &p.run.Status
 	if decision, by := annotatedDecision(p.run); decision != "" {
@@ -26,6 +26,11 @@ func (p *pass) takeDecision(ctx context.Context) error {
 			return err
 		} else if enforced {
 			p.recordDecision(decision, by)
+		}
+	}
+	if p.current() {
+		if d, decided := p.series.Decisions[review.Gate(status.Gate)]; decided {
+			p.recordDecision(d.Decision, d.By)
 		}
 	}
 	if timeout := p.book.Admission().Profile.Gates.Timeout; timeout != nil && status.Gate != "" && p.expired(status.Clocks.Wait, timeout.Duration) {

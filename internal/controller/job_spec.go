@@ -46,6 +46,9 @@ func newJob(run *v1alpha1.ReviewRun, admission *ledger.Admission, t review.Task,
 		// and does not leave the pod waiting for its volume.
 		mount(&pod, "clone", task.CloneSecretDir, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: ref.Name, Optional: new(true)}})
 	}
+	if program := admission.Settings.Program(&t); program != nil {
+		borrowImage(&pod, program.Image, *jobs.ProgramUser)
+	}
 	return &batchv1.Job{
 		ObjectMeta: meta,
 		Spec: batchv1.JobSpec{
@@ -96,7 +99,7 @@ func newPod(resources *corev1.ResourceRequirements, worker Worker) corev1.PodSpe
 			Name:            workerContainer,
 			Image:           worker.Image,
 			ImagePullPolicy: worker.PullPolicy,
-			Command:         []string{"/usr/local/bin/worker"},
+			Command:         []string{task.WorkerPath},
 			Env: []corev1.EnvVar{
 				{Name: task.EnvManager, Value: worker.ManagerURL},
 				{Name: task.EnvManagerCA, Value: worker.ManagerCA},
@@ -119,6 +122,19 @@ func newPod(resources *corev1.ResourceRequirements, worker Worker) corev1.PodSpe
 		}}},
 	}})
 	return pod
+}
+
+// borrowImage runs the worker in a linter's or an agent's image, into which an init container copies it.
+func borrowImage(pod *corev1.PodSpec, image string, user int64) {
+	mount(pod, "worker", task.BorrowedDir, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+	main, copied := &pod.Containers[0], path.Join(task.BorrowedDir, "worker")
+	install := main.DeepCopy()
+	install.Name, install.Args = "install", []string{"install", copied}
+	pod.InitContainers = []corev1.Container{*install}
+	main.Image, main.ImagePullPolicy, main.Command = image, "", []string{copied}
+	if user != 0 {
+		main.SecurityContext.RunAsUser = &user
+	}
 }
 
 func mount(pod *corev1.PodSpec, name, at string, source corev1.VolumeSource) {

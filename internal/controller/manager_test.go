@@ -16,10 +16,8 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"assay.dev/assay/internal/controller"
-	"assay.dev/assay/internal/gateway"
-	"assay.dev/assay/internal/ledger"
+	"assay.dev/assay/internal/operator"
 	"assay.dev/assay/internal/store"
-	"assay.dev/assay/internal/workerapi"
 	"assay.dev/assay/test/scenario"
 )
 
@@ -65,15 +63,16 @@ func (m *testManager) start() {
 	}))
 	dir := scenario.Must(os.MkdirTemp("", "store")) //nolint:usetesting // it may outlive the spec that restarts the manager
 	blobs := scenario.Must(store.Open(dir, 1<<30))
-	books := ledger.New(mgr.GetClient(), mgr.GetAPIReader(), m)
+
 	ctx, cancel := context.WithCancel(context.Background())
-	Expect(controller.Setup(ctx, mgr, controller.Options{
-		Ledger: books, Store: blobs, Clock: m, MaxActiveRuns: maxActiveRuns, GracePeriod: gracePeriod,
+	handlers := scenario.Must(operator.Setup(ctx, mgr, controller.Options{
+		Store: blobs, Clock: m, MaxActiveRuns: maxActiveRuns, GracePeriod: gracePeriod,
 		Worker: controller.Worker{Image: "localhost/assay:test", ManagerURL: m.server.URL},
-	})).To(Succeed())
-	m.api.Store(new(workerapi.Handler(workerapi.API{
-		Client: mgr.GetClient(), Reader: mgr.GetAPIReader(), Ledger: books, Store: blobs, Gateway: gateway.New(blobs), URL: m.server.URL,
-	})))
+	}))
+	mux := http.NewServeMux()
+	mux.Handle("/v1/", handlers.Workers)
+	mux.Handle("/hooks/", handlers.Webhooks)
+	m.api.Store(new(http.Handler(mux)))
 	stopped := make(chan error)
 	go func() { stopped <- mgr.Start(ctx) }()
 	m.stop = func() {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,7 +32,7 @@ func reportReady(ctx context.Context, c client.Client, object client.Object, sta
 		setCondition(status, v1alpha1.ConditionReady, metav1.ConditionTrue, reasonValid, "Ready for runs")
 	case known:
 		setCondition(status, v1alpha1.ConditionReady, metav1.ConditionFalse, failure.Reason, failure.Message)
-		broken := time.Since(status.Conditions[0].LastTransitionTime.Time)
+		broken := time.Since(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady).LastTransitionTime.Time)
 		recheck = min(max(broken/8, recheckNotReady), recheckNotReadyMax)
 	default:
 		return ctrl.Result{}, outcome

@@ -38,10 +38,12 @@ func (r *findingReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ct
 
 func (r *findingReconciler) applyTriage(ctx context.Context, finding *v1alpha1.ReviewFinding) error {
 	status, triage := &finding.Status, finding.Spec.Triage
-	if status.State == string(review.StateRefuted) {
+	if status.State == string(review.StateRefuted) || status.State == string(review.StateFixed) {
 		return nil
 	}
-	status.State = string(review.StateOpen)
+	if status.State = string(review.StateOpen); status.Inherited != nil {
+		status.State = status.Inherited.State
+	}
 	meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionApprovalsEnforced)
 	if triage == nil {
 		return nil

@@ -2,8 +2,10 @@ package controller
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,7 +16,6 @@ import (
 	"assay.dev/assay/internal/credential"
 	"assay.dev/assay/internal/forge"
 	"assay.dev/assay/internal/review"
-	"assay.dev/assay/internal/transport"
 )
 
 // +kubebuilder:rbac:groups=assay.dev,resources=reviewrepositories,verbs=get;list;watch
@@ -29,14 +30,14 @@ const (
 // repositoryReconciler says whether runs can use a repository.
 type repositoryReconciler struct {
 	client client.Client
-	reader client.Reader
+	vault  *credential.Vault
 }
 
-func setupRepositories(mgr ctrl.Manager) error {
+func setupRepositories(mgr ctrl.Manager, vault *credential.Vault) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.ReviewRepository{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WithOptions(controller.Options{MaxConcurrentReconciles: concurrentRepositories}).
-		Complete(&repositoryReconciler{mgr.GetClient(), mgr.GetAPIReader()})
+		Complete(&repositoryReconciler{mgr.GetClient(), vault})
 }
 
 // Reconcile checks the repository, what it names, and that its forge knows it.
@@ -45,7 +46,7 @@ func (r *repositoryReconciler) Reconcile(ctx context.Context, req ctrl.Request) 
 	if err := r.client.Get(ctx, req.NamespacedName, &repository); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return reportReady(ctx, r.client, &repository, &repository.Status, r.check(ctx, &repository))
+	return reportReady(ctx, r.client, &repository, &repository.Status.Observation, r.check(ctx, &repository))
 }
 
 func (r *repositoryReconciler) check(ctx context.Context, repository *v1alpha1.ReviewRepository) error {
@@ -54,8 +55,12 @@ func (r *repositoryReconciler) check(ctx context.Context, repository *v1alpha1.R
 			return err
 		}
 	}
-	host, err := openRepository(ctx, credential.Secrets{Reader: r.reader, Namespace: repository.Namespace}, &repository.Spec)
-	if err != nil || host == nil {
+	vault := r.vault.In(repository.Namespace)
+	if err := checkDeliveries(ctx, vault, &repository.Spec); err != nil {
+		return err
+	}
+	host, err := openRepository(ctx, vault, &repository.Spec)
+	if err != nil || host == nil || repository.Spec.IsPattern() {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, forgeTimeout)
@@ -68,21 +73,23 @@ func (r *repositoryReconciler) check(ctx context.Context, repository *v1alpha1.R
 
 // openRepository checks a repository without calling out. It returns the forge,
 // or nil if the repository names none.
-func openRepository(ctx context.Context, vault credential.Secrets, spec *v1alpha1.ReviewRepositorySpec) (host forge.Forge, err error) {
+func openRepository(ctx context.Context, vault credential.Secrets, spec *v1alpha1.ReviewRepositorySpec) (forge.Forge, error) {
 	if err := vault.CheckClone(ctx, spec); err != nil {
 		return nil, err
 	}
-	token, err := vault.ForgeToken(ctx, spec)
-	if err != nil {
-		return nil, err
+	return vault.Forge(ctx, spec)
+}
+
+// checkDeliveries checks what the triggers and the outgoing webhook need.
+func checkDeliveries(ctx context.Context, vault credential.Secrets, spec *v1alpha1.ReviewRepositorySpec) error {
+	if _, err := vault.Value(ctx, spec.Publish.WebhookSecretRef, keyWebhookURL); err != nil || spec.Triggers == nil {
+		return err
 	}
-	if spec.Forge == "" {
-		_, err = transport.New(spec.CABundle, spec.Proxy)
-	} else {
-		host, err = forge.New(forge.Config{Kind: spec.Forge, URL: spec.URL, APIURL: spec.APIURL, Token: token, CABundle: spec.CABundle, Proxy: spec.Proxy})
+	for _, glob := range slices.Concat(spec.Triggers.Branches, spec.Triggers.Filters.BaseBranches, spec.Triggers.Filters.Paths) {
+		if !doublestar.ValidatePattern(glob) {
+			return review.Fail(credential.InvalidRepository, "spec.triggers: %q is not a glob", glob)
+		}
 	}
-	if err != nil {
-		return nil, review.Fail(reasonInvalidRepository, "%s", err)
-	}
-	return host, nil
+	_, err := vault.Value(ctx, spec.Triggers.WebhookSecretRef, credential.KeyWebhookSecret)
+	return err
 }

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -63,8 +64,9 @@ type pass struct {
 	// requeue is when to look again if nothing happens, or 0 for never.
 	requeue time.Duration
 
-	book  *ledger.Book
-	state *review.State
+	book   *ledger.Book
+	state  *review.State
+	series *membership
 	// jobs are by task, and findings by ID.
 	jobs     map[string]*batchv1.Job
 	findings map[string]*v1alpha1.ReviewFinding
@@ -100,12 +102,15 @@ func (p *pass) advance(ctx context.Context) (err error) {
 	switch {
 	case p.run.Finished():
 		p.release(client.ObjectKeyFromObject(p.run))
-		return p.stopJobs(ctx, p.run.Status.CompletionTime.Time)
+		return errors.Join(p.stopJobs(ctx, p.run.Status.CompletionTime.Time), p.publishCancel(ctx))
 	case p.run.Spec.Cancel:
 		p.cancel()
 		return p.stopJobs(ctx, p.now)
 	}
 	if p.book, err = p.Ledger.Open(ctx, p.run); err != nil {
+		return err
+	}
+	if err := p.observeSeries(ctx); err != nil {
 		return err
 	}
 	if p.book.Admission() == nil {
@@ -151,7 +156,16 @@ func (p *pass) refreshState() {
 	for name := range p.jobs {
 		p.state.Running[name] = true
 	}
-	p.state.Triage = triageOf(p.findings)
+	p.state.Triage = map[string]review.Triage{}
+	if p.current() {
+		p.state.Notes = p.series.Notes
+		maps.Copy(p.state.Triage, p.series.Triage)
+	}
+	for id, finding := range p.findings {
+		if triage := honouredTriage(finding); triage.State != "" {
+			p.state.Triage[id] = triage
+		}
+	}
 	p.state.Decisions = map[review.Gate]review.Decision{}
 	for _, d := range p.run.Status.Decisions {
 		p.state.Decisions[review.Gate(d.Gate)] = review.Decision(d.Decision)
@@ -166,19 +180,37 @@ func (p *pass) act(ctx context.Context, step *review.Step) error {
 		}
 	}
 	p.summarize(step)
-	if err := p.writeFindings(ctx, step.Findings); err != nil {
-		if !working {
+	settled, err := p.share(ctx, step)
+	switch {
+	case err != nil:
+		if !working && !apierrors.IsConflict(err) {
 			p.run.Status.Phase = v1alpha1.PhasePublishing
 		}
 		return err
-	}
-	switch {
+	case step.End != nil && !settled:
+		return p.awaitPublishing(ctx)
 	case step.End != nil:
 		p.finish(step.End)
 	case step.Gate != "":
 		return p.await(ctx, step)
 	}
 	return nil
+}
+
+// share gives what the run has found to its series, its forge and its ReviewFindings.
+func (p *pass) share(ctx context.Context, step *review.Step) (settled bool, err error) {
+	if err := p.remember(ctx, step); err != nil {
+		return false, err
+	}
+	before := p.run.Status.Publication.DeepCopy()
+	placements, settled, err := p.publish(ctx, p.news(step))
+	if err != nil {
+		return false, err
+	}
+	if err = p.writeFindings(ctx, step.Findings, placements); err != nil && before != nil {
+		p.run.Status.Publication.Told = before.Told // so that the placements are learned again
+	}
+	return settled, err
 }
 
 // writeStatus writes the status if it changed, and only then tells of the change.

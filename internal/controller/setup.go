@@ -20,7 +20,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/credential"
 	"assay.dev/assay/internal/ledger"
+	"assay.dev/assay/internal/series"
 	"assay.dev/assay/internal/store"
 )
 
@@ -28,6 +30,8 @@ import (
 type Options struct {
 	Ledger *ledger.Ledger
 	Store  *store.Store
+	Series *series.Store
+	Vault  *credential.Vault
 	Worker Worker
 	Clock  clock.PassiveClock
 	// MaxActiveRuns is the most runs that have Jobs at once.
@@ -52,7 +56,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 			return err
 		}
 	}
-	return errors.Join(setupRuns(mgr, options), setupFindings(mgr), setupProfiles(mgr), setupRepositories(mgr))
+	return errors.Join(setupRuns(mgr, options), setupFindings(mgr), setupProfiles(mgr, options), setupRepositories(mgr, options.Vault))
 }
 
 const indexRunUID = "runUID"

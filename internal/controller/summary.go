@@ -26,6 +26,9 @@ func (p *pass) summarize(step *review.Step) {
 	if status.StartTime == nil {
 		status.StartTime = &metav1.Time{Time: p.now}
 	}
+	if status.Publication == nil && p.series != nil {
+		status.Publication = &v1alpha1.Publication{Head: p.book.Admission().Change.Head}
+	}
 	if status.Budget == nil {
 		status.Budget = &v1alpha1.BudgetStatus{Limit: p.state.Settings.Budget}
 	}
@@ -42,7 +45,7 @@ func (p *pass) summarize(step *review.Step) {
 		Slices: count(len(p.state.Slices())), Rigor: string(plan.Rigor), RigorFrom: string(plan.RigorFrom),
 	}
 	status.Evidence, status.Attention = nil, nil
-	for _, source := range plan.Manifest {
+	for _, source := range step.Sources[:min(len(step.Sources), v1alpha1.MaxSources)] {
 		status.Evidence = append(status.Evidence, v1alpha1.EvidenceSource{
 			Name: source.Name, State: string(source.State), Reason: clip(source.Reason), Required: source.Required,
 		})
@@ -108,6 +111,11 @@ func coverageOf(files []review.Coverage) *v1alpha1.Coverage {
 	coverage := &v1alpha1.Coverage{
 		Files: count(len(files)), Reviewed: count(len(byState[review.FileReviewed])), Skipped: count(len(skipped)), Failed: count(len(failed)),
 	}
+	for _, file := range files {
+		if file.Reused {
+			coverage.Reused++
+		}
+	}
 	for _, file := range append(failed, skipped...)[:min(len(failed)+len(skipped), v1alpha1.MaxListedFiles)] {
 		coverage.NotReviewed = append(coverage.NotReviewed, v1alpha1.FileStatus{Path: clip(file.Path), State: string(file.State), Reason: clip(file.Reason)})
 	}
@@ -127,6 +135,7 @@ func countsOf(a *review.Assessment) *v1alpha1.FindingCounts {
 		Total: count(len(a.Findings)), Open: states[review.StateOpen],
 		Critical: open[review.Critical], Warning: open[review.Warning], Suggestion: open[review.Suggestion], Nitpick: open[review.Nitpick],
 		Resolved: states[review.StateResolved], Dismissed: states[review.StateDismissed], Refuted: states[review.StateRefuted],
+		Fixed: states[review.StateFixed], Withheld: count(a.Withheld),
 		Omitted: count(len(a.Findings) - v1alpha1.MaxFindingObjects), Dropped: count(a.Dropped.Total),
 	}
 }

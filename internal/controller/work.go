@@ -74,7 +74,7 @@ func (p *pass) start(ctx context.Context, due []review.Task) error {
 
 // evidenceLost reports whether a slice waits for evidence that the store lacks.
 func (p *pass) evidenceLost() bool {
-	return slices.ContainsFunc(p.state.Pending(), func(t review.Task) bool { return t.Kind == review.KindReview }) &&
+	return slices.ContainsFunc(p.state.Pending(), func(t review.Task) bool { return t.Kind.ReadsEvidence() }) &&
 		!p.Store.Has(p.run.Namespace, task.EvidenceKey(p.state.Plan().Key))
 }
 

@@ -7,31 +7,49 @@ package credential
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/knowledge"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/profile"
 	"assay.dev/assay/internal/review"
-	"assay.dev/assay/internal/task"
 )
 
 // Reasons for which a profile or a repository cannot be used.
 const (
-	SecretNotFound review.Reason = "SecretNotFound"
-	InvalidProfile review.Reason = "InvalidProfile"
+	SecretNotFound    review.Reason = "SecretNotFound"
+	InvalidProfile    review.Reason = "InvalidProfile"
+	InvalidRepository review.Reason = "InvalidRepository"
 )
 
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get
 
+// keptForges is how many forge clients are kept, with their accounts, App tokens and ETags.
+const keptForges = 1024
+
+// Vault reads Secrets past the manager's cache.
+type Vault struct {
+	reader client.Reader
+	forges *lru.Cache
+}
+
+// NewVault takes an uncached reader.
+func NewVault(reader client.Reader) *Vault { return &Vault{reader, lru.New(keptForges)} }
+
+// In narrows the vault to a namespace.
+func (v *Vault) In(namespace string) Secrets { return Secrets{v, namespace} }
+
 // Secrets reads the Secrets of one namespace.
 type Secrets struct {
-	Reader    client.Reader
-	Namespace string
+	*Vault
+	namespace string
 }
 
 // Endpoints returns a profile's models with their keys.
@@ -41,48 +59,51 @@ func (s Secrets) Endpoints(ctx context.Context, spec *v1alpha1.ReviewProfileSpec
 		return nil, review.Fail(InvalidProfile, "%s", err)
 	}
 	for i := range endpoints {
-		if endpoints[i].APIKey, err = s.value(ctx, spec.Models[i].SecretRef, "apiKey"); err != nil {
+		if endpoints[i].APIKey, err = s.Value(ctx, spec.Models[i].SecretRef, "apiKey"); err != nil {
 			return nil, err
 		}
 	}
 	return endpoints, nil
 }
 
-// ForgeToken returns a repository's token, which is empty if it names none.
-func (s Secrets) ForgeToken(ctx context.Context, spec *v1alpha1.ReviewRepositorySpec) (string, error) {
-	return s.value(ctx, spec.SecretRef, "token")
-}
-
-// CheckClone confirms that the clone credential has the keys that the URL needs.
-func (s Secrets) CheckClone(ctx context.Context, spec *v1alpha1.ReviewRepositorySpec) error {
-	keys := []string{task.KeyIdentity, task.KeyKnownHosts}
-	if strings.HasPrefix(spec.URL, "http") {
-		keys = []string{task.KeyUsername, task.KeyPassword}
-	}
-	for _, key := range keys {
-		if _, err := s.value(ctx, spec.CloneSecretRef, key); err != nil {
-			return err
+// Knowledge returns a profile's MCP servers with their tokens.
+func (s Secrets) Knowledge(ctx context.Context, spec *v1alpha1.ReviewProfileSpec) (knowledge.Servers, error) {
+	servers := profile.Knowledge(spec)
+	for i := range servers {
+		var err error
+		if servers[i].Token, err = s.Value(ctx, spec.Lanes.Knowledge[i].SecretRef, keyToken); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return servers, nil
 }
 
-func (s Secrets) value(ctx context.Context, ref *v1alpha1.SecretReference, key string) (string, error) {
+// Value returns one key of a Secret, which must have it. Without a reference it is empty.
+func (s Secrets) Value(ctx context.Context, ref *v1alpha1.SecretReference, key string) (string, error) {
+	values, err := s.Values(ctx, ref, key)
+	return values[key], err
+}
+
+// Values returns all keys of a Secret, which must have one of those named.
+func (s Secrets) Values(ctx context.Context, ref *v1alpha1.SecretReference, oneOf ...string) (map[string]string, error) {
+	values := map[string]string{}
 	if ref == nil {
-		return "", nil
+		return values, nil
 	}
 	var secret corev1.Secret
-	err := s.Reader.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: ref.Name}, &secret)
+	err := s.reader.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: ref.Name}, &secret)
 	if apierrors.IsNotFound(err) {
-		return "", review.Fail(SecretNotFound, "Secret %q does not exist; create it with the key %s", ref.Name, key)
+		return nil, review.Fail(SecretNotFound, "Secret %q does not exist; create it with the key %s", ref.Name, oneOf[0])
 	}
 	if err != nil {
-		return "", fmt.Errorf("reading Secret %q: %w", ref.Name, err)
+		return nil, fmt.Errorf("reading Secret %q: %w", ref.Name, err)
 	}
-	// A key that was saved to a file usually ends in a newline.
-	value := strings.TrimSpace(string(secret.Data[key]))
-	if value == "" {
-		return "", review.Fail(SecretNotFound, "Secret %q needs a value for the key %s", ref.Name, key)
+	for key, value := range secret.Data {
+		// A key that was saved to a file usually ends in a newline.
+		values[key] = strings.TrimSpace(string(value))
 	}
-	return value, nil
+	if !slices.ContainsFunc(oneOf, func(key string) bool { return values[key] != "" }) {
+		return nil, review.Fail(SecretNotFound, "Secret %q needs a value for the key %s", ref.Name, oneOf[0])
+	}
+	return values, nil
 }

@@ -59,12 +59,20 @@ func newChange(repository *git.Repository, spec task.Spec) *Change {
 		spec.Change.Intent, string(spec.Change.Rigor),
 		fmt.Sprint(settings.SliceTokens, settings.Reviewer.ContextTokens, settings.Reviewer.MaxOutputTokens),
 		settings.Advisories.API, settings.Advisories.Database, day,
+		fmt.Sprint(settings.Practices, settings.Misses, settings.History, settings.Actionlint, len(settings.Programs) > 0),
+		fmt.Sprintf("%t %t %q", settings.Consumers.Enabled, settings.Consumers.Named(), settings.Specs), fmt.Sprintf("%#v", spec.Change.Author),
 	}, settings.RequiredEvidence)...)
 	return &Change{repository: repository, spec: spec, key: key}
 }
 
 // Key is a digest of all that shapes the plan, the evidence and the snapshot.
 func (c *Change) Key() string { return c.key }
+
+// Top is the top of the checkout, if there is one.
+func (c *Change) Top() string { return c.repository.Top }
+
+// Series names the checkout and its branch, if the change has them.
+func (c *Change) Series() string { return c.repository.Series }
 
 // Close removes all that was fetched or written.
 func (c *Change) Close() error { return c.repository.Close() }

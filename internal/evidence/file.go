@@ -6,6 +6,7 @@ import (
 	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/git"
 	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/task"
 )
 
 // file is a changed file on its way from git to the plan.
@@ -126,11 +127,11 @@ func (f *file) forChecks() checks.File {
 	return checked
 }
 
-func (f *file) forPlan() review.File {
+func (f *file) forPlan(evidence *task.Evidence) review.File {
 	planned := review.File{Path: f.Path(), OldPath: f.document.OldPath, Change: f.Kind(), Skipped: f.skipped, Unreadable: f.unreadable}
 	planned.Added, planned.Removed = f.counts()
-	if f.readable() {
-		planned.Hunks = len(f.document.Hunks)
+	if planned.Patch = f.patch(); f.readable() {
+		planned.Hunks, planned.Key = len(f.document.Hunks), readingKey(planned.Patch, f.document, evidence)
 	}
 	// A forge refuses a comment on a line that its own diff lacks.
 	if !f.base.recounted && !f.head.recounted {

@@ -27,11 +27,13 @@ func (c *Change) Prepare(ctx context.Context) (review.Plan, task.Evidence, error
 		return review.Plan{}, task.Evidence{}, masked(err, secrets.Mask)
 	}
 	settings := &c.spec.Settings
+	specs, specSources := m.readSpecs(ctx, settings.Specs)
 	r, err := m.makeReadable(ctx, settings.SliceTokens)
 	if err != nil {
 		return review.Plan{}, task.Evidence{}, err
 	}
-	findings, checked := checks.Run(ctx, m.forChecks(settings.Advisories))
+	change := m.forChecks(settings)
+	findings, checked := checks.Run(ctx, change)
 	if ctx.Err() != nil { // what a check says then is no result
 		return review.Plan{}, task.Evidence{}, context.Cause(ctx)
 	}
@@ -41,13 +43,23 @@ func (c *Change) Prepare(ctx context.Context) (review.Plan, task.Evidence, error
 
 	plan := review.Plan{Key: c.key, Commits: c.repository.Commits, Findings: findings, Files: make([]review.File, len(m.files))}
 	plan.Rigor, plan.RigorFrom = review.ChooseRigor(c.spec.Change.Rigor, m.rules.Rigor())
-	plan.Manifest = m.manifest(settings.RequiredEvidence, append([]review.Source{m.diffSource(), m.rulesSource, intentSource, conventions, r.source}, checked...))
+	sources := []review.Source{m.diffSource(), m.rulesSource, intentSource, conventions, r.source}
+	var unready []review.Source
+	evidence.Checklists, unready = m.checklists(settings, r.documents, sources)
+	evidence.Specs, plan.SpecKey = m.maskSpecs(specs)
+	plan.Manifest = m.manifest(settings.RequiredEvidence, slices.Concat(sources, unready, specSources, checked))
 	plan.Slices = slicing.Plan(r.documents, r.links, findings, sliceTokens(settings, &evidence))
-	for i, f := range m.files {
-		plan.Files[i] = f.forPlan()
+	if settings.Consumers.Named() {
+		plan.Surfaces = checks.Surfaces(change)
 	}
 	for _, document := range r.documents {
 		evidence.Documents = append(evidence.Documents, *document)
+	}
+	if err := m.addAuthor(c.spec.Change.Author, &plan, &evidence); err != nil {
+		return review.Plan{}, task.Evidence{}, err
+	}
+	for i, f := range m.files {
+		plan.Files[i] = f.forPlan(&evidence)
 	}
 	return plan, evidence, nil
 }
@@ -95,8 +107,11 @@ func (m *material) makeDocument(f *file, sliceTokens int) {
 	}
 }
 
-func (m *material) forChecks(advisories review.Advisories) *checks.Change {
-	change := &checks.Change{Rules: m.rules, Scanner: m.scanner, Advisories: advisories, ReadBase: m.reader(m.base), ReadHead: m.reader(m.head)}
+func (m *material) forChecks(settings *review.Settings) *checks.Change {
+	change := &checks.Change{
+		Rules: m.rules, Scanner: m.scanner, Settings: *settings,
+		ReadBase: m.reader(m.base), ReadHead: m.reader(m.head), Origins: m.repository.Origins,
+	}
 	for _, f := range m.files {
 		change.Files = append(change.Files, f.forChecks())
 	}

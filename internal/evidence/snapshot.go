@@ -22,6 +22,8 @@ const (
 	snapshotFileBytes = 256 << 10
 	// snapshotBatch is how many files are fetched at once, since their sizes are not known before.
 	snapshotBatch = 800
+	// programScale multiplies the bounds for linters and agents, which need whole packages.
+	programScale = 8
 )
 
 // Snapshot copies the head's text files, masked, for the read-only tools. When
@@ -39,7 +41,8 @@ func (c *Change) snapshot(ctx context.Context) (task.Snapshot, error) {
 	if err != nil {
 		return task.Snapshot{}, err
 	}
-	texts, whole, err := m.readNearest(ctx)
+	forPrograms := len(c.spec.Settings.Programs) > 0
+	texts, whole, err := m.readNearest(ctx, forPrograms)
 	if err != nil {
 		return task.Snapshot{}, err
 	}
@@ -59,14 +62,38 @@ func (c *Change) snapshot(ctx context.Context) (task.Snapshot, error) {
 		defer mu.Unlock()
 		snapshot.Files[name] = version
 	})
+	if forPrograms {
+		snapshot.Base = m.baseVersions()
+	}
 	return snapshot, err
 }
 
-func (m *material) readNearest(ctx context.Context) (texts map[string]string, whole bool, err error) {
-	paths, whole := m.nearestFirst()
-	texts, room := map[string]string{}, snapshotBytes
+// baseVersions gives what turns the head into the base.
+func (m *material) baseVersions() map[string][]string {
+	base := map[string][]string{}
+	for _, f := range m.files {
+		if f.Head.Path != "" {
+			base[f.Head.Path] = nil
+		}
+	}
+	for _, f := range m.files {
+		if m.visible(f.Base) && f.base.form == plainText {
+			base[f.Base.Path] = append([]string{}, splitLines(m.scanner.Redact(f.base.text))...)
+		}
+	}
+	return base
+}
+
+func (m *material) readNearest(ctx context.Context, forPrograms bool) (texts map[string]string, whole bool, err error) {
+	scale := 1
+	if forPrograms {
+		scale = programScale
+	}
+	paths, whole := m.nearestFirst(forPrograms)
+	whole, paths = whole && len(paths) <= scale*snapshotFiles, paths[:min(len(paths), scale*snapshotFiles)]
+	texts, room := map[string]string{}, scale*snapshotBytes
 	for batch := range slices.Chunk(paths, snapshotBatch) {
-		read, all, err := m.readTexts(ctx, batch, snapshotFileBytes)
+		read, all, err := m.readTexts(ctx, batch, scale*snapshotFileBytes)
 		if err != nil {
 			return nil, false, err
 		}
@@ -86,7 +113,8 @@ func (m *material) readNearest(ctx context.Context) (texts map[string]string, wh
 
 // nearestFirst lists the changed files, then others by how many directories lie
 // between them and a changed one, then generated code, which may still define a name.
-func (m *material) nearestFirst() (paths []string, whole bool) {
+// Only programs need lock files and vendored code.
+func (m *material) nearestFirst(forPrograms bool) (paths []string, whole bool) {
 	changed, steps := map[string]bool{}, m.stepsUp()
 	for _, f := range m.files {
 		changed[f.Path()] = true
@@ -95,6 +123,8 @@ func (m *material) nearestFirst() (paths []string, whole bool) {
 	distance := map[string]int{}
 	for name, entry := range m.head {
 		switch kind := wellKnown(name); {
+		case forPrograms && kind != "" && m.visible(entry):
+			distance[name] = math.MaxInt
 		case kind == lockFile:
 		case kind == vendoredFile || !m.visible(entry):
 			whole = whole && kind != vendoredFile && !m.rules.Excluded(name)
@@ -109,7 +139,7 @@ func (m *material) nearestFirst() (paths []string, whole bool) {
 	paths = slices.SortedFunc(maps.Keys(distance), func(a, b string) int {
 		return cmp.Or(cmp.Compare(distance[a], distance[b]), cmp.Compare(a, b))
 	})
-	return paths[:min(len(paths), snapshotFiles)], whole && len(paths) <= snapshotFiles
+	return paths, whole
 }
 
 // stepsUp says, for each directory above a changed file, how far above the nearest one it is.

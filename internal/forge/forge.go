@@ -53,6 +53,8 @@ type Repository interface {
 	// Like Branches it is meant for polling: a repeated call is a conditional
 	// request, which GitHub does not count against the rate limit.
 	OpenPullRequests(ctx context.Context) ([]PullRequest, error)
+	// ChangedPaths lists a pull request's files, the renamed ones by both names. complete is false if there may be more.
+	ChangedPaths(ctx context.Context, number int64) (paths []string, complete bool, err error)
 	// Branches maps each branch's name to its head.
 	Branches(ctx context.Context) (map[string]string, error)
 }

@@ -54,6 +54,7 @@ func (r *Repository) open(ctx context.Context, dir, base, head string) error {
 	if err := r.pinLocal(ctx, c, base, cmp.Or(head, "HEAD")); err != nil {
 		return err
 	}
+	r.shallow, r.Top, r.Series = c.shallow, c.top, c.series(base, head)
 	if c.partial() {
 		if err := r.completeFrom(ctx, user); err != nil {
 			return err
@@ -100,6 +101,19 @@ func locate(ctx context.Context, git program) (checkout, error) {
 		c.top = filepath.Join(dir, answers[5])
 	}
 	return c, nil
+}
+
+// series reads the branch from the file beside the index, which spares a process.
+func (c checkout) series(base, head string) string {
+	gitDir := filepath.Dir(c.index)
+	if head == "" || head == "HEAD" {
+		content, _ := os.ReadFile(filepath.Join(gitDir, "HEAD")) // without it there is no series
+		_, head, _ = strings.Cut(strings.TrimSpace(string(content)), "ref: refs/heads/")
+	}
+	if head == "" || isID(head) {
+		return ""
+	}
+	return review.Digest(gitDir, base, head)
 }
 
 func (c checkout) partial() bool {

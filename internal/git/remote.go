@@ -75,7 +75,7 @@ func Fetch(ctx context.Context, workDir string, remote Remote, refs Refs) (*Repo
 	}
 	c := &clone{Repository: r, refs: refs}
 	if c.transport, err = connect(ctx, remote, r.scratch); err == nil {
-		r.disconnect, r.download = c.transport.close, c.fetchBlobs
+		r.disconnect, r.download, r.fetchHistory = c.transport.close, c.fetchBlobs, c.fetchMoreHistory
 		err = c.start(ctx)
 	}
 	if err != nil {

@@ -18,6 +18,10 @@ type Repository struct {
 	Commits review.Commits
 	// HeadTree names the head's files: its commit, or a tree if there is uncommitted work.
 	HeadTree string
+	// Series names a checkout and its branch. It is empty for a remote, and for a detached head.
+	Series string
+	// Top is the top of a checkout's working tree.
+	Top string
 
 	// source has the refs and the history: it is the user's repository, or our clone.
 	source program
@@ -30,6 +34,9 @@ type Repository struct {
 	download    func(ctx context.Context, ids []string) error
 	downloading sync.Mutex
 	disconnect  func()
+	// fetchHistory is nil for a user's repository, and shallow is true only for one.
+	fetchHistory func(ctx context.Context) error
+	shallow      bool
 }
 
 func newRepository(parent string) (*Repository, error) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/gateway"
@@ -22,9 +21,12 @@ type Admission struct {
 	Profile     v1alpha1.ReviewProfileSpec `json:"profile"`
 	Settings    review.Settings            `json:"settings"`
 	// Repository is the zero value for a run that names a URL.
-	Repository v1alpha1.ReviewRepositorySpec `json:"repository,omitzero"`
-	Change     task.Change                   `json:"change"`
-	Untrusted  bool                          `json:"untrusted,omitempty"`
+	Repository   v1alpha1.ReviewRepositorySpec `json:"repository,omitzero"`
+	Change       task.Change                   `json:"change"`
+	Untrusted    bool                          `json:"untrusted,omitempty"`
+	FailedBuilds []review.Build                `json:"failedBuilds,omitempty"`
+	// Memory is that of the run's series.
+	Memory *review.Memory `json:"memory,omitempty"`
 }
 
 // Book is one run's part of the ledger. It is safe for concurrent use.
@@ -66,7 +68,8 @@ func (b *Book) Admission() *Admission {
 func (b *Book) State() *review.State {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return &review.State{Settings: b.admission.Settings, Untrusted: b.admission.Untrusted, Records: maps.Clone(b.records)}
+	a := b.admission
+	return &review.State{Settings: a.Settings, Untrusted: a.Untrusted, FailedBuilds: a.FailedBuilds, Memory: a.Memory, Records: maps.Clone(b.records)}
 }
 
 // Admit records the admission, unless the run has one.
@@ -87,12 +90,7 @@ func (b *Book) Commit(ctx context.Context, name string, output review.Output) er
 }
 
 // Wake asks the controller to look at the run.
-func (b *Book) Wake(ctx context.Context) {
-	select {
-	case b.ledger.changes <- event.GenericEvent{Object: b.run}:
-	case <-ctx.Done():
-	}
-}
+func (b *Book) Wake(ctx context.Context) { b.ledger.Wake(ctx, b.run) }
 
 // Start notes when a task began, unless that is known.
 func (b *Book) Start(name string, at time.Time) {

@@ -1,10 +1,7 @@
 package ledger
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -51,7 +48,7 @@ func (e *entry) name() string {
 
 // create stores an entry and returns the one that stands: an earlier one wins.
 func (b *Book) create(ctx context.Context, e *entry) (*entry, error) {
-	content, err := compress(e)
+	content, err := owned.Pack(e)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +113,8 @@ func (b *Book) decode(ctx context.Context, head *corev1.ConfigMap, name string) 
 		}
 		content = append(content, shard.BinaryData[keyContent]...)
 	}
-	e, err := decompress(content)
+	e := &entry{}
+	err := owned.Unpack(content, e)
 	if err == nil && (e.name() != name || e.Admission == nil && e.Record == nil) {
 		err = errors.New("it holds something else")
 	}
@@ -124,20 +122,4 @@ func (b *Book) decode(ctx context.Context, head *corev1.ConfigMap, name string) 
 		return nil, fmt.Errorf("the record %s is damaged; delete it to do its task again: %w", head.Name, err)
 	}
 	return e, nil
-}
-
-func compress(e *entry) ([]byte, error) {
-	var buffer bytes.Buffer
-	writer := gzip.NewWriter(&buffer)
-	err := errors.Join(json.NewEncoder(writer).Encode(e), writer.Close())
-	return buffer.Bytes(), err
-}
-
-func decompress(content []byte) (*entry, error) {
-	reader, err := gzip.NewReader(bytes.NewReader(content))
-	if err != nil {
-		return nil, err
-	}
-	var e entry
-	return &e, json.NewDecoder(reader).Decode(&e)
 }

@@ -44,6 +44,14 @@ func New(c client.Client, reader client.Reader, clock clock.PassiveClock) *Ledge
 // Changes delivers each run whose book wants the controller's attention.
 func (l *Ledger) Changes() <-chan event.GenericEvent { return l.changes }
 
+// Wake asks the controller to look at a run.
+func (l *Ledger) Wake(ctx context.Context, run *v1alpha1.ReviewRun) {
+	select {
+	case l.changes <- event.GenericEvent{Object: run}:
+	case <-ctx.Done():
+	}
+}
+
 // Open returns a run's book, which it loads the first time. Only the run's
 // reconciler calls it.
 func (l *Ledger) Open(ctx context.Context, run *v1alpha1.ReviewRun) (*Book, error) {

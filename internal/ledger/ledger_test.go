@@ -77,7 +77,7 @@ func TestARecordThatCannotBeBelievedIsNamed(t *testing.T) {
 		"is damaged":            func(c *corev1.ConfigMap) { c.BinaryData[keyContent] = c.BinaryData[keyContent][:20] },
 		"not this run's record": func(c *corev1.ConfigMap) { c.OwnerReferences = nil },
 		"not found":             func(c *corev1.ConfigMap) { c.Data[keyShards] = "absent" },
-		"holds something else":  func(c *corev1.ConfigMap) { c.BinaryData[keyContent], _ = compress(&entry{}) },
+		"holds something else":  func(c *corev1.ConfigMap) { c.BinaryData[keyContent], _ = owned.Pack(&entry{}) },
 	} {
 		t.Run(advice, func(t *testing.T) {
 			f := newFixture(t)

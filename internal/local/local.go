@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"assay.dev/assay/internal/gateway"
+	"assay.dev/assay/internal/knowledge"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/store"
@@ -24,9 +25,8 @@ type Options struct {
 	Endpoints []model.Endpoint
 	// Timeout limits the review, and TaskTimeout each task. Zero is no limit.
 	Timeout, TaskTimeout time.Duration
-	// Memory is that of the series, or nil.
-	Memory *review.Memory
-	// Cache keeps evidence and replies between reviews. It may be nil.
+	Knowledge            knowledge.Servers
+	// Cache keeps evidence, replies and each branch's memory between reviews. It may be nil.
 	Cache *store.Store
 	// Progress, if set, is called a few times a second, from Review's goroutine.
 	Progress func(Progress)
@@ -41,7 +41,7 @@ func Review(ctx context.Context, options Options) (*review.State, error) {
 	defer cancel()
 	r := &run{
 		Options:  options,
-		state:    &review.State{Settings: options.Settings, Memory: options.Memory, Records: map[string]review.Record{}, Running: map[string]bool{}},
+		state:    &review.State{Settings: options.Settings, Records: map[string]review.Record{}, Running: map[string]bool{}},
 		gateway:  gateway.New(options.Cache),
 		account:  gateway.NewAccount(gateway.FixedBank(options.Settings.Budget)),
 		sessions: map[string]*gateway.Session{},
@@ -52,6 +52,7 @@ func Review(ctx context.Context, options Options) (*review.State, error) {
 	for ctx.Err() == nil {
 		step := review.Next(r.state)
 		if step.End != nil {
+			r.remember()
 			return r.state, nil
 		}
 		for _, due := range step.Due {

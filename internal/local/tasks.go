@@ -4,9 +4,10 @@ import (
 	"context"
 	"time"
 
+	"assay.dev/assay/internal/consumers"
+	"assay.dev/assay/internal/engine"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
-	"assay.dev/assay/internal/reviewer"
 	"assay.dev/assay/internal/task"
 )
 
@@ -34,7 +35,10 @@ func (r *run) perform(whole context.Context, spec task.Spec, client model.Client
 		// The snapshot serves later tasks, so it gets the run's time.
 		f.output.Plan, err = r.prepared.prepare(ctx, whole, &r.Options, spec)
 	} else if f.evidence, err = r.prepared.evidence(spec.Slice); err == nil {
-		f.output, err = reviewer.Run(ctx, spec, reviewer.Inputs{Model: client, Evidence: f.evidence, Snapshot: r.prepared.snapshot})
+		f.output, err = engine.Perform(ctx, spec, engine.Inputs{
+			Model: client, Evidence: f.evidence, Snapshot: r.prepared.snapshot, Knowledge: r.Knowledge,
+			Consumers: consumers.Places{Open: r.openSibling, Search: noOrganization}, Env: programEnvironment(),
+		})
 	}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -59,6 +63,7 @@ func (r *run) record(f finished) {
 
 func (r *run) accept(f *finished) (_ review.Output, err error) {
 	if f.output.Plan != nil {
+		r.state.Memory = r.recall()
 		if f.evidence, err = r.prepared.evidence(r.state.Needs(&f.task, &f.output)); err != nil {
 			return review.Output{}, err
 		}

@@ -18,7 +18,7 @@ const maxLength = 63
 // UID, so a run that is deleted and applied again meets none of its leftovers.
 func Name(run *v1alpha1.ReviewRun, suffix string) string {
 	// Dots would make the names of a Job's pods invalid as host names.
-	return fit(strings.ReplaceAll(run.Name, ".", "-"), "-"+review.Digest(string(run.UID))[:6]+"-"+suffix)
+	return Fit(strings.ReplaceAll(run.Name, ".", "-"), "-"+review.Digest(string(run.UID))[:6]+"-"+suffix)
 }
 
 // RunLabel is the value of v1alpha1.LabelRun for a run of that name.
@@ -26,7 +26,7 @@ func RunLabel(name string) string {
 	if len(name) <= maxLength {
 		return name
 	}
-	return fit(name, "-"+review.Digest(name)[:8])
+	return Fit(name, "-"+review.Digest(name)[:8])
 }
 
 // Meta is the metadata of one of a run's objects.
@@ -51,6 +51,7 @@ func Is(object metav1.Object, run *v1alpha1.ReviewRun, suffix string) bool {
 		metav1.IsControlledBy(object, run)
 }
 
-func fit(prefix, suffix string) string {
+// Fit shortens a prefix so that, with the suffix, it makes a valid name or label.
+func Fit(prefix, suffix string) string {
 	return strings.TrimRight(prefix[:min(len(prefix), maxLength-len(suffix))], "-.") + suffix
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
 )
 
@@ -107,4 +108,13 @@ func checkSources(spec *v1alpha1.ReviewProfileSpec, programs []review.Program) e
 		}
 	}
 	return nil
+}
+
+// Knowledge returns the profile's MCP servers, without their tokens.
+func Knowledge(spec *v1alpha1.ReviewProfileSpec) []model.KnowledgeServer {
+	var servers []model.KnowledgeServer
+	for _, s := range spec.Lanes.Knowledge {
+		servers = append(servers, model.KnowledgeServer{Name: s.Name, URL: s.URL, CABundle: s.CABundle, Tools: s.Tools})
+	}
+	return servers
 }

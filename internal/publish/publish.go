@@ -29,6 +29,8 @@ type Input struct {
 	MaxInline int
 	// Withheld keeps the findings and the verdict off the forge.
 	Withheld bool
+	// Commands is true if something reads the commands that people comment.
+	Commands bool
 }
 
 // shown is the report, if the forge may see it.
@@ -149,6 +151,9 @@ const divider = "\n" + forge.Signature + "report -->\n"
 
 func (p *publisher) writeSummary(ctx context.Context, placements map[string]review.Placement) error {
 	posting := report.Posting{ShortIDs: p.index.shortIDs, Threads: map[string]string{}, CodeURL: p.codeURL}
+	if !p.Commands {
+		posting.ShortIDs = nil
+	}
 	posting.Headline, posting.Standing = p.Standing.remark(p.Report.Verdict)
 	for id, placement := range placements {
 		if placement.Place == review.PlaceInline {

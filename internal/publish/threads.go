@@ -84,7 +84,11 @@ func (p *publisher) comment(f *review.Judged, head string) (marker, string) {
 	if suggester, ok := p.host.(forge.Suggester); ok && f.Side != review.Base && !f.Stale {
 		tag = suggester.SuggestionTag(f.EndLine - f.StartLine + 1)
 	}
-	text := report.Comment(f, p.index.shortIDs[f.ID], tag)
+	shortID := ""
+	if p.Commands {
+		shortID = p.index.shortIDs[f.ID]
+	}
+	text := report.Comment(f, shortID, tag)
 	mark := marker{
 		kind: kindFinding, text: digest(text), fingerprint: f.Fingerprint, shortID: p.index.shortIDs[f.ID],
 		title: digest(f.Title), category: string(f.Category), head: head, state: string(f.State),

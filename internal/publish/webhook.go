@@ -63,7 +63,8 @@ type Payload struct {
 // chatEscaper keeps a name from being a mention or a link in a chat.
 var chatEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b", "](", "]\u200b(")
 
-func newPayload(run Run, in *Input) Payload {
+// NewPayload describes how a run stands.
+func NewPayload(run Run, in *Input) Payload {
 	subject := fmt.Sprintf("%s at %.7s", run.Repository, in.Commits.Head)
 	if in.Number != 0 {
 		subject = fmt.Sprintf("%s, pull request %d", run.Repository, in.Number)
@@ -85,7 +86,7 @@ func newPayload(run Run, in *Input) Payload {
 // Send delivers how the run stands, once. After an error that is forge.Temporary,
 // call it again: the receiver tells a repeat by its ID.
 func (w Webhook) Send(ctx context.Context, run Run, in Input) error {
-	request, err := w.request(ctx, newPayload(run, &in))
+	request, err := w.request(ctx, NewPayload(run, &in))
 	if err != nil {
 		return err
 	}

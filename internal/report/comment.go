@@ -18,7 +18,7 @@ func Comment(f *review.Judged, shortID, suggestionTag string) string {
 	var m markdown
 	m.add("**" + string(f.Severity) + ":** " + InertLine(f.Title))
 	m.add(explanation(f, suggestionTag)...)
-	m.add(small(facts(f), "`/assay dismiss "+shortID+" <reason>`"))
+	m.add(footer(f, shortID))
 	return m.String()
 }
 
@@ -29,9 +29,18 @@ func Fold(label, body string) string {
 
 func small(parts ...string) string { return "<sub>" + strings.Join(parts, separator) + "</sub>" }
 
+// footer says how to dismiss a finding, if it has a name in commands.
+func footer(f *review.Judged, shortID string) string {
+	if shortID == "" {
+		return small(facts(f))
+	}
+	return small(facts(f), "`/assay dismiss "+shortID+" <reason>`")
+}
+
 // explanation is all that is said of a finding below its title.
 func explanation(f *review.Judged, suggestionTag string) []string {
 	blocks := []string{InertProse(f.Body)}
+	blocks = append(blocks, markdownAsides(f)...)
 	if v := f.Verification; v != nil && v.Reason != "" {
 		outcome, reason := verification(v)
 		blocks = append(blocks, "> **"+outcome+"** "+InertLine(reason))
@@ -49,19 +58,21 @@ func explanation(f *review.Judged, suggestionTag string) []string {
 }
 
 func facts(f *review.Judged) string {
-	all := labels(&f.Finding)
+	all := labels(f)
 	if v := f.Verification; v != nil && v.Reason == "" {
 		outcome, _ := verification(v)
 		all = append(all, strings.ToLower(strings.TrimSuffix(outcome, ".")))
 	}
-	if f.Stale {
-		all = append(all, "its code has changed since")
-	}
+
 	return InertLine(strings.Join(all, separator))
 }
 
 func closedLine(f *review.Judged) string {
-	return "**" + string(f.State) + ":** " + InertLine(f.Title)
+	line := "**" + string(f.State) + ":** " + InertLine(f.Title)
+	if t := f.Triage; t.By != "" {
+		line += separator + InertLine(strings.TrimSuffix(Person(t.By)+": "+t.Reason, ": "))
+	}
+	return line
 }
 
 var extension = regexp.MustCompile(`^\.[A-Za-z0-9]{1,10}$`)

@@ -36,11 +36,16 @@ func renderMarkdown(r *Report, _ Display) (string, error) {
 	if r.Failure != nil {
 		m.add(InertProse(r.Failure.Message))
 	}
-	shown, deferred := r.split()
+	shown, deferred := r.sections()
 	m.add(markdownAttention(r)...)
 	m.add(InertProse(r.Notice))
 	m.section("What it does", markdownSummaries(r)...)
-	m.section("Findings", markdownFindings(shown)...)
+	for _, s := range shown {
+		m.section(s.title, markdownFindings(s.findings)...)
+	}
+	for _, list := range r.remarks() {
+		m.section(list.title, markdownList(list.items))
+	}
 	if len(deferred) > 0 {
 		m.add(fmt.Sprintf("<details>\n<summary>%s deferred by %s</summary>", review.Count(len(deferred), "finding"), InertLine(r.rigor())))
 		m.add(markdownFindings(deferred)...)
@@ -76,12 +81,32 @@ func markdownSummaries(r *Report) []string {
 	return []string{list.String(), rest}
 }
 
-func markdownFindings(findings []*review.Finding) []string {
+func markdownList(items []string) string {
+	var list strings.Builder
+	for _, item := range items {
+		list.WriteString("- " + InertLine(item) + "\n")
+	}
+	return list.String()
+}
+
+// maxAside bounds one, so that a finding with many still fits a comment.
+const maxAside = 600
+
+func markdownAsides(f *review.Judged) []string {
+	var blocks []string
+	for _, a := range asides(f) {
+		blocks = append(blocks, "> **"+InertLine(a.who)+"** "+InertLine(review.Clip(a.text, maxAside)))
+	}
+	return blocks
+}
+
+func markdownFindings(findings []*review.Judged) []string {
 	var m markdown
 	for _, f := range findings {
 		m.add("#### "+string(f.Severity)+": "+InertLine(f.Title),
 			codeSpan(place(f.Path, f.StartLine))+separator+InertLine(strings.Join(labels(f), separator)),
-			markdownQuote(f), InertProse(f.Body))
+			markdownQuote(&f.Finding), InertProse(f.Body))
+		m.add(markdownAsides(f)...)
 		if f.Replacement != nil {
 			m.add(markdownReplacement(*f.Replacement, "")...)
 		}

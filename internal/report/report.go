@@ -6,7 +6,6 @@
 package report
 
 import (
-	"slices"
 	"time"
 
 	"assay.dev/assay/internal/review"
@@ -27,14 +26,19 @@ type Report struct {
 	Commits   review.Commits     `json:"commits,omitzero"`
 	// Summaries say what the change does, riskiest slice first.
 	Summaries []string `json:"summaries"`
+	// Concerns are remarks on how the files fit together, and Notes the author's on the whole change.
+	Concerns []string      `json:"concerns,omitempty"`
+	Notes    []review.Note `json:"notes,omitempty"`
 	// Findings are those that stand, gravest first.
 	Findings []Finding        `json:"findings"`
 	Refuted  []review.Finding `json:"refuted"`
 	// Closed are the findings that were fixed, resolved or dismissed.
 	Closed []review.Judged `json:"closed,omitempty"`
 	// Triaged counts the findings that a person resolved or dismissed.
-	Triaged   int                `json:"triaged,omitempty"`
-	Dropped   review.Dropped     `json:"dropped"`
+	Triaged int            `json:"triaged,omitempty"`
+	Dropped review.Dropped `json:"dropped"`
+	// Withheld counts remarks that a reviewer held to be true, but of no help.
+	Withheld  int                `json:"withheld,omitempty"`
 	Rigor     review.Rigor       `json:"rigor,omitempty"`
 	RigorFrom review.RigorOrigin `json:"rigorFrom,omitempty"`
 	Files     []File             `json:"files"`
@@ -60,6 +64,8 @@ type File struct {
 	Removed int               `json:"removed"`
 	State   review.FileState  `json:"state"`
 	Reason  string            `json:"reason"`
+	// Reused is true if an earlier review of the same patch stands.
+	Reused bool `json:"reused,omitempty"`
 	// Edits say which lines a forge takes comments on.
 	Edits []review.Edit `json:"-"`
 }
@@ -71,12 +77,13 @@ func New(state *review.State, howToNameModel string) *Report {
 	r := &Report{
 		Version: Version, Verdict: assessment.Verdict, Failure: assessment.Failure,
 		Attention: append([]review.Attention{}, assessment.Attention...),
-		Summaries: summaries(state), Findings: []Finding{}, Refuted: []review.Finding{}, Dropped: assessment.Dropped,
-		Files: files(assessment.Files), Evidence: []review.Source{}, Usage: state.Usage(), Elapsed: elapsed(state),
+		Summaries: append([]string{}, state.Summaries()...), Concerns: state.FollowUp().Concerns, Notes: assessment.Notes, Withheld: assessment.Withheld,
+		Findings: []Finding{}, Refuted: []review.Finding{}, Dropped: assessment.Dropped,
+		Files: files(assessment.Files), Evidence: append([]review.Source{}, assessment.Sources...), Usage: state.Usage(), Elapsed: elapsed(state),
 	}
 	if plan := state.Plan(); plan != nil {
 		r.Commits, r.Rigor, r.RigorFrom = plan.Commits, plan.Rigor, plan.RigorFrom
-		r.Evidence = append(r.Evidence, plan.Manifest...)
+
 	}
 	if len(r.Files) > 0 && !state.Settings.HasModel() {
 		r.Notice = "Only the checks ran: no model read the change. " + howToNameModel
@@ -101,20 +108,10 @@ func (r *Report) add(f *review.Judged) {
 	}
 }
 
-func summaries(state *review.State) []string {
-	all := []string{}
-	for _, slice := range state.Slices() {
-		if result := state.Records[slice.Name].Result; result != nil && result.Summary != "" && !slices.Contains(all, result.Summary) {
-			all = append(all, result.Summary)
-		}
-	}
-	return all
-}
-
 func files(coverage []review.Coverage) []File {
 	all := make([]File, len(coverage))
 	for i, c := range coverage {
-		all[i] = File{Path: c.Path, OldPath: c.OldPath, Change: c.Change, Added: c.Added, Removed: c.Removed, State: c.State, Reason: c.Reason, Edits: c.Edits}
+		all[i] = File{Path: c.Path, OldPath: c.OldPath, Change: c.Change, Added: c.Added, Removed: c.Removed, State: c.State, Reason: c.Reason, Reused: c.Reused, Edits: c.Edits}
 	}
 	return all
 }

@@ -14,7 +14,7 @@ type Posting struct {
 	// Headline stands in for the verdict once a person has decided. Standing says
 	// who did, or what the run waits for. Both are Markdown, and may be empty.
 	Headline, Standing string
-	// ShortIDs holds each finding's name in commands, by its ID.
+	// ShortIDs holds each finding's name in commands, by its ID. It is nil where nothing reads commands.
 	ShortIDs map[string]string
 	// Threads holds the findings that have an inline comment, and its URL if known.
 	Threads map[string]string
@@ -101,6 +101,9 @@ func (s *summary) line(f *review.Judged) string {
 var urlEscaper = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "$", "%24", "&", "%26")
 
 func (s *summary) where(f *review.Judged) string {
+	if f.Path == "" {
+		return codeSpan(place("", 0))
+	}
 	return "[" + codeSpan(place(f.Path, f.StartLine)) + "](" + urlEscaper.Replace(cmp.Or(s.Threads[f.ID], s.CodeURL(f.Anchor))) + ")"
 }
 
@@ -112,7 +115,7 @@ func (s *summary) inFull(f *review.Judged) string {
 		m.add(codeBlock(" ", languageOf(f.Path), codeLines(f.Quote)))
 	}
 	m.add(explanation(f, "")...)
-	m.add(small(facts(f), "`/assay dismiss "+s.ShortIDs[f.ID]+" <reason>`"))
+	m.add(footer(f, s.ShortIDs[f.ID]))
 	return m.String()
 }
 
@@ -161,6 +164,9 @@ func (f *Finding) Minor() bool { return f.Deferred || !f.Severity.Serious() && !
 
 func (s *summary) bottom() markdown {
 	var m markdown
+	for _, list := range s.remarks() {
+		m.add("**"+list.title+"**", bounded(markdownList(list.items)))
+	}
 	if len(s.Closed) > 0 {
 		var list strings.Builder
 		for i := range s.Closed {
@@ -171,7 +177,9 @@ func (s *summary) bottom() markdown {
 	if gaps := markdownCoverage(s.Report) + markdownEvidence(s.Report); gaps != "" {
 		m.add(Fold("What was not read", bounded(gaps)))
 	}
-	m.add(Fold("Commands", commands))
+	if s.ShortIDs != nil {
+		m.add(Fold("Commands", commands))
+	}
 	if all := append(s.scope(), s.tally()...); len(all) > 0 {
 		m.add(small(InertLine(strings.Join(all, separator))))
 	}

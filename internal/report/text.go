@@ -16,15 +16,21 @@ var verdictMarks = map[review.Verdict]run{
 
 func renderText(r *Report, d Display) (string, error) {
 	p := newPage(d)
-	shown, deferred := r.split()
+	shown, deferred := r.sections()
 	p.verdict(r)
 	p.attention(r)
 	p.summaries(r)
-	if len(shown) > 0 {
-		p.heading("Findings", "")
+	for _, s := range shown {
+		p.heading(s.title, "")
+		for _, f := range s.findings {
+			p.finding(f)
+		}
 	}
-	for _, f := range shown {
-		p.finding(f)
+	for _, list := range r.remarks() {
+		p.heading(list.title, "")
+		for _, item := range list.items {
+			p.wrap(run{dim, "  - "}, p.inline(plain, item)...)
+		}
 	}
 	p.deferred(r, deferred)
 	p.coverage(r)
@@ -82,7 +88,7 @@ func (p *page) summaries(r *Report) {
 	p.rest(2, rest)
 }
 
-func (p *page) deferred(r *Report, findings []*review.Finding) {
+func (p *page) deferred(r *Report, findings []*review.Judged) {
 	if len(findings) > 0 {
 		p.heading("Deferred", " by "+r.rigor())
 	}

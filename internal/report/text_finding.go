@@ -18,19 +18,23 @@ const (
 
 var severityStyles = map[review.Severity]style{review.Critical: red, review.Warning: yellow, review.Suggestion: blue, review.Nitpick: dim}
 
-func (p *page) finding(f *review.Finding) {
+func (p *page) finding(f *review.Judged) {
 	p.space()
 	severity := severityStyles[f.Severity]
 	p.wrap(run{severity, "  ● "}, append([]run{{severity.bold(), string(f.Severity) + ": "}}, p.inline(bold, f.Title)...)...)
 	p.facts(spaces(findingIndent), plain, append([]string{place(f.Path, f.StartLine)}, labels(f)...))
 	p.space()
-	p.quote(f)
+	p.quote(&f.Finding)
 	p.space()
 	p.prose(findingIndent, f.Body)
 	if f.Replacement != nil {
 		p.space()
 		p.line(spaces(findingIndent), run{dim, "Suggested change"})
-		p.diff(f)
+		p.diff(&f.Finding)
+	}
+	for _, a := range asides(f) {
+		p.space()
+		p.wrap(spaces(findingIndent), append(p.inline(bold, a.who), p.inline(dim, "\u00a0"+a.text)...)...)
 	}
 	if f.Verification != nil {
 		outcome, reason := verification(f.Verification)

@@ -54,18 +54,6 @@ func firstOf[T any](all []T, limit int, more string) (first []T, rest string) {
 	return all[:limit], fmt.Sprintf(more, len(all)-limit)
 }
 
-// split divides the findings into those shown in full and the deferred ones.
-func (r *Report) split() (shown, deferred []*review.Finding) {
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Deferred {
-			deferred = append(deferred, &f.Finding)
-		} else {
-			shown = append(shown, &f.Finding)
-		}
-	}
-	return shown, deferred
-}
-
 // scope says which commits were compared, and how large the change is.
 func (r *Report) scope() []string {
 	if r.Commits.MergeBase == "" {
@@ -80,14 +68,21 @@ func (r *Report) scope() []string {
 		return facts
 	}
 	var added, removed int64
-	reviewed := 0
+	reviewed, reused := 0, 0
 	for _, file := range r.Files {
 		added, removed = added+int64(file.Added), removed+int64(file.Removed)
 		if file.State == review.FileReviewed {
 			reviewed++
 		}
+		if file.Reused {
+			reused++
+		}
 	}
-	return append(facts, "+"+Number(added)+" −"+Number(removed), fmt.Sprintf("%d of %s reviewed", reviewed, review.Count(len(r.Files), "file")))
+	facts = append(facts, "+"+Number(added)+" −"+Number(removed), fmt.Sprintf("%d of %s reviewed", reviewed, review.Count(len(r.Files), "file")))
+	if reused > 0 {
+		facts = append(facts, fmt.Sprintf("%d unchanged since the last review", reused))
+	}
+	return facts
 }
 
 // rigor says which rigor is in force, and who chose it.
@@ -121,6 +116,8 @@ func (r *Report) tally() []string {
 	}{
 		{len(r.Refuted), "finding", "refuted"},
 		{r.Triaged, "finding", "resolved or dismissed"},
+		{len(r.Closed) - r.Triaged, "finding", "fixed"},
+		{r.Withheld, "remark", "withheld"},
 		{r.Dropped.Total, "malformed claim", "dropped"},
 	} {
 		if count.n > 0 {
@@ -147,14 +144,19 @@ func cost(u review.Usage) []string {
 
 // place is path:line, which editors and terminals open.
 func place(path string, line int) string {
+	if path == "" {
+		return "the whole change"
+	}
 	if line == 0 {
 		return printablePath(path)
 	}
 	return printablePath(path) + ":" + strconv.Itoa(line)
 }
 
+var basisWords = map[review.BasisKind]string{review.BasisPractice: "practice ", review.BasisMiss: "repeats the miss ", review.BasisDecision: "contradicts "}
+
 // labels say what kind of finding it is, and where it came from.
-func labels(f *review.Finding) []string {
+func labels(f *review.Judged) []string {
 	var facts []string
 	if f.Side == review.Base && f.StartLine > 0 {
 		facts = append(facts, "removed code")
@@ -162,6 +164,18 @@ func labels(f *review.Finding) []string {
 	facts = append(facts, strings.ToLower(string(f.Category)))
 	if f.Source != review.SourceReviewer {
 		facts = append(facts, oneLine(strings.TrimSuffix(f.Source+"/"+f.Rule, "/")))
+	}
+	if f.Scale != "" && !strings.EqualFold(f.Scale, string(f.Severity)) {
+		facts = append(facts, "rated "+oneLine(f.Scale))
+	}
+	if b := f.Basis; b.Name != "" {
+		facts = append(facts, strings.TrimSuffix(basisWords[b.Kind]+oneLine(b.Name+", revision "+b.Revision), ", revision "))
+	}
+	if f.Corroborated() {
+		facts = append(facts, "corroborated")
+	}
+	if f.Stale {
+		facts = append(facts, "its code has changed since")
 	}
 	switch {
 	case f.Blocking:

@@ -7,7 +7,7 @@ import (
 )
 
 // maxRemarks bounds each list of a result that is not its files or its findings.
-const maxRemarks = 16
+const maxRemarks = 20
 
 // Needs gives the part of the change whose documents Accept needs for that output.
 func (s *State) Needs(task *Task, out *Output) Slice {
@@ -126,7 +126,7 @@ func (s *State) checkStanding(task *Task, f *Finding) error {
 		origin = External
 	case task.Kind == KindConsumers:
 		tier = Heuristic
-	case task.Kind != KindSpec:
+	case task.Kind == KindReview:
 		sources = []string{SourceReviewer}
 		for _, reviewer := range s.Settings.Isolated {
 			sources = append(sources, reviewer.Name)

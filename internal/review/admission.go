@@ -29,6 +29,13 @@ func (c Claim) Serious() bool {
 	return severity.Serious() || triggered
 }
 
+// Minor reports whether the claim itself says that it matters little. A severity
+// such as "high", or none, is no reason to let a concern go unseen.
+func (c Claim) Minor() bool {
+	_, known := parse(Severities, c.Severity)
+	return known && !c.Serious()
+}
+
 // Admit turns a claim into a finding of the named source. Its error says what
 // is wrong in words that a model can act on.
 func Admit(c Claim, source string, documents []Document) (Finding, error) {

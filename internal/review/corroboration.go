@@ -1,6 +1,8 @@
 package review
 
-import "slices"
+import (
+	"slices"
+)
 
 // Opinion is a finding that was merged into another, in its own words.
 type Opinion struct {
@@ -18,7 +20,7 @@ const MaxOpinions = 8
 
 // Corroborated reports whether another reviewer came to the same finding unaided.
 func (j *Judged) Corroborated() bool {
-	return slices.ContainsFunc(j.Opinions, func(o Opinion) bool { return o.Source != j.Source && o.Source != SourceAuthor })
+	return slices.ContainsFunc(j.Opinions, func(o Opinion) bool { return o.Source != j.Source && unaided(o.Source) && unaided(j.Source) })
 }
 
 // merge folds findings that agree, and those that the follow-up named as
@@ -74,3 +76,6 @@ func (f *Finding) overlaps(g *Finding) bool {
 	return f.Path == g.Path && f.Side == g.Side && f.StartLine > 0 && f.StartLine <= g.EndLine && g.StartLine <= f.EndLine &&
 		f.Category == g.Category && f.Spec.Type == g.Spec.Type
 }
+
+// unaided is false for the author, and for the follow-up, which was told where to look.
+func unaided(source string) bool { return source != SourceAuthor && source != string(KindFollowUp) }

@@ -39,3 +39,6 @@ type Gates struct {
 	Publish    bool   `json:"publish,omitempty"`
 	Verdict    Action `json:"verdict,omitempty"`
 }
+
+// ForgeUser starts the name of a person who decided on a forge, so that it is never taken for a Kubernetes user's.
+const ForgeUser = "forge:"

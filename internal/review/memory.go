@@ -105,7 +105,7 @@ func (r *Result) doubts() bool {
 	return r.Dropped.Serious > 0 || slices.ContainsFunc(r.Sources, func(s Source) bool { return s.State != Available })
 }
 
-func (r *Result) whole() bool { return !r.doubts() && (&Output{Result: r}).Cause() == nil }
+func (r *Result) whole() bool { return !r.doubts() && r.Unread() == nil }
 
 // reading is a digest of a review of content with that key, under these settings.
 func (s *Settings) reading(key string) string {

@@ -1,6 +1,8 @@
 package review
 
-import "slices"
+import (
+	"slices"
+)
 
 // Plan is what prepare decided. It is recorded before any model is called.
 type Plan struct {
@@ -78,6 +80,11 @@ type Source struct {
 	// Fault marks a source that was meant to be there and broke, such as a check
 	// that could not run. Its silence is not a clean result, so it needs a person.
 	Fault bool `json:"fault,omitempty"`
+}
+
+// Fault discloses a source that broke.
+func Fault(name string, cause error) Source {
+	return Source{Name: name, State: Missing, Reason: Clip(cause.Error(), MaxMessage), Fault: true}
 }
 
 // Reusable reports whether the plan may be cached. One with a fault may not,

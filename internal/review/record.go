@@ -1,6 +1,8 @@
 package review
 
-import "time"
+import (
+	"time"
+)
 
 // Output is what a task returns: a Failure, or the field for its kind.
 type Output struct {
@@ -17,7 +19,12 @@ func (o *Output) Cause() *Failure {
 	if o.Result == nil {
 		return o.Failure
 	}
-	for _, reading := range o.Result.Files {
+	return o.Result.Unread()
+}
+
+// Unread returns why a file was left unread, or nil if none was.
+func (r *Result) Unread() *Failure {
+	for _, reading := range r.Files {
 		if reading.Failure != nil {
 			return reading.Failure
 		}
@@ -62,6 +69,14 @@ type Reading struct {
 type Dropped struct {
 	Total   int `json:"total"`
 	Serious int `json:"serious"`
+}
+
+// Add counts one lost claim.
+func (d *Dropped) Add(serious bool) {
+	d.Total++
+	if serious {
+		d.Serious++
+	}
 }
 
 // Usage is what models were asked and answered.

@@ -57,12 +57,12 @@ type Consumers struct {
 	// Enabled with nothing Named checks the version and the changelog instead.
 	Enabled      bool     `json:"enabled,omitempty"`
 	Repositories []string `json:"repositories,omitempty"`
-	// Organization is a GitHub organisation to search.
-	Organization string `json:"organization,omitempty"`
+	// Organization searches the GitHub organisation that owns the repository.
+	Organization bool `json:"organization,omitempty"`
 }
 
 // Named reports whether there is anywhere to search.
-func (c *Consumers) Named() bool { return len(c.Repositories) > 0 || c.Organization != "" }
+func (c *Consumers) Named() bool { return len(c.Repositories) > 0 || c.Organization }
 
 // Model is what a task needs to know of a model.
 type Model struct {

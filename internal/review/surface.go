@@ -21,3 +21,11 @@ type Surface struct {
 	Removed bool   `json:"removed,omitempty"`
 	Anchor  Anchor `json:"anchor"`
 }
+
+// Fate says what the change does to it, as a verb.
+func (s *Surface) Fate() string {
+	if s.Removed {
+		return "removes"
+	}
+	return "alters"
+}

@@ -1,6 +1,8 @@
 package review
 
-import "slices"
+import (
+	"slices"
+)
 
 // TaskKind says what a task does.
 type TaskKind string
@@ -20,6 +22,11 @@ const (
 
 // AsksModel reports whether such a task may call the gateway.
 func (k TaskKind) AsksModel() bool { return k != KindPrepare && k != KindLint && k != KindConsumers }
+
+// ReadsEvidence reports whether such a task is shown the code.
+func (k TaskKind) ReadsEvidence() bool {
+	return k != KindPrepare && k != KindGroup && k != KindConsumers
+}
 
 // lane reports whether such a task runs beside the slices, which do not wait for it.
 func (k TaskKind) lane() bool {

@@ -2,6 +2,7 @@ package reviewer
 
 import (
 	"slices"
+	"strings"
 
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
@@ -11,6 +12,7 @@ import (
 // proved too large.
 type batch struct {
 	task.Evidence
+	*brief
 	outputTokens int
 	// bare leaves out all but the diff: guidance, intent, related code and tools.
 	bare bool
@@ -22,13 +24,14 @@ type batch struct {
 func (b batch) prompt() string {
 	change := block("change", renderDiff(b.Documents))
 	if b.bare {
-		return change
+		return b.subject() + change
 	}
-	return b.background() + block("related", renderRelated(b.Documents)) + change
+	return b.subject() + b.background() + block("related", renderRelated(b.Documents)) + change
 }
 
 func (b batch) background() string {
-	return renderGuidance(b.Guidance, b.Documents) + block("intent", b.Intent)
+	return renderGuidance(b.Guidance, b.Documents) + block("intent", b.Intent) + block("rejected-approaches", strings.Join(b.Rejected, "\n")) +
+		b.renderChecklists() + b.renderRoster()
 }
 
 func (b batch) paths() []string {

@@ -12,11 +12,13 @@ import (
 // An entry is one item of an answer's findings, whatever the model put there.
 type entry struct {
 	review.Claim
+	// basis names a checklist or a decision, and passage is a specification's.
+	basis   string
+	passage review.SpecQuote
 	// Number counts from 1, and Problem says why the entry was refused.
 	Number  int
 	Problem error
-	// serious is true unless the entry is blank or says that it is minor. A
-	// severity such as "high", or none, is no reason to let a concern go unseen.
+	// serious is true unless the entry is blank or says that it is minor.
 	serious bool
 }
 
@@ -25,10 +27,13 @@ func readEntries(a answer) []entry {
 	entries := make([]entry, len(items))
 	for i, item := range items {
 		claim := readClaim(item)
-		minor := slices.ContainsFunc(review.Severities, func(s review.Severity) bool {
-			return !s.Serious() && strings.EqualFold(string(s), strings.TrimSpace(claim.Severity))
-		})
-		entries[i] = entry{Claim: claim, Number: i + 1, serious: claim.Serious() || !minor && !blank(item)}
+
+		object, _ := item.(map[string]any)
+		fields := answer(object)
+		entries[i] = entry{
+			Claim: claim, Number: i + 1, serious: claim.Serious() || !claim.Minor() && !blank(item), basis: strings.TrimSpace(fields.text("basis")),
+			passage: review.SpecQuote{Type: review.Divergence(fields.text("type")), Path: fields.text("spec_path"), Quote: fields.text("spec_quote")},
+		}
 	}
 	return entries
 }

@@ -52,7 +52,7 @@ func newConversation(client model.Client, m review.Model, r role) conversation {
 // offer lets the model use tools for that many rounds.
 func (c *conversation) offer(tools *toolbox, steps int) {
 	if steps > 0 {
-		c.tools, c.steps, c.request.Tools = tools, steps, toolDefinitions
+		c.tools, c.steps, c.request.Tools = tools, steps, slices.Concat(toolDefinitions, tools.library.definitions())
 	}
 }
 
@@ -102,7 +102,7 @@ func (c *conversation) reply(ctx context.Context) (string, error) {
 		}
 		c.steps--
 		c.request.MustAnswer = c.steps == 0
-		c.runTools(reply)
+		c.runTools(ctx, reply)
 	}
 }
 
@@ -155,7 +155,7 @@ func (c *conversation) promptTokens() int {
 	return review.EstimateTokens(size)
 }
 
-func (c *conversation) runTools(reply model.Reply) {
+func (c *conversation) runTools(ctx context.Context, reply model.Reply) {
 	calls := slices.Clone(reply.ToolCalls)
 	for i := range calls {
 		// Some servers give calls no ID, yet demand one on each result.
@@ -165,7 +165,7 @@ func (c *conversation) runTools(reply model.Reply) {
 	for i, call := range calls {
 		result := fmt.Sprintf("Not run: make at most %d calls at once.\n", maxCallsPerStep)
 		if i < maxCallsPerStep {
-			result = block("result", c.tools.run(call))
+			result = block("result", c.tools.answer(ctx, call))
 		}
 		if c.steps == 0 && i == len(calls)-1 {
 			result += "You have no tool calls left. Answer now."

@@ -23,17 +23,39 @@ type role struct {
 }
 
 var (
-	reviewRole = loadRole("review", "findings")
-	verifyRole = loadRole("verify", "outcome")
-	groupRole  = loadRole("group", "groups")
+	mergeRole   = loadRole("merge", "duplicates")
+	explainRole = loadRole("explain", "explanation")
+	verifyRole  = loadRole("verify", "outcome")
+	groupRole   = loadRole("group", "groups")
 
 	toolDefinitions = loadTools()
 	toolTokens      = review.EstimateTokens(len(compactJSON("tools")))
 	reformatPrompt  = string(must(prompts.ReadFile("prompts/reformat.txt")))
-	followUpPrompt  = template.Must(template.New("followup.tmpl").
+	templates       = template.Must(template.New("").
 			Funcs(template.FuncMap{"quote": literal, "join": strings.Join}).
-			ParseFS(prompts, "prompts/followup.tmpl"))
+			ParseFS(prompts, "prompts/*.tmpl"))
 )
+
+// extras say what a review is shown beside the diff. Each adds to the instructions
+// and to the answer, so a review without it does not pay for it.
+type extras struct{ Checklists, Knowledge, Roster, Spec, Alerts bool }
+
+// Basis reports whether a finding can cite anything.
+func (e extras) Basis() bool { return e.Checklists || e.Knowledge }
+
+func reviewRole(e extras) role {
+	return role{
+		system: string(must(prompts.ReadFile("prompts/review.txt"))) + fill("extras.tmpl", e),
+		schema: &model.Schema{Name: "review", Definition: compact([]byte(fill("review.schema.tmpl", e)))},
+		key:    "findings",
+	}
+}
+
+func fill(name string, data any) string {
+	var out strings.Builder
+	err := templates.ExecuteTemplate(&out, name, data)
+	return must(out.String(), err)
+}
 
 // with adds the operator's and the repository's wishes after the instructions,
 // which every run shares.
@@ -62,9 +84,13 @@ func loadTools() []model.Tool {
 }
 
 func compactJSON(name string) []byte {
-	var compact bytes.Buffer
-	err := json.Compact(&compact, must(prompts.ReadFile("prompts/"+name+".json")))
-	return must(compact.Bytes(), err)
+	return compact(must(prompts.ReadFile("prompts/" + name + ".json")))
+}
+
+func compact(text []byte) []byte {
+	var out bytes.Buffer
+	err := json.Compact(&out, text)
+	return must(out.Bytes(), err)
 }
 
 // must is for what cannot fail in a binary whose tests have passed.

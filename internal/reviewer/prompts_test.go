@@ -50,7 +50,7 @@ func TestPrompts(t *testing.T) {
 
 // Every slice pays for the fixed part, and for a small change it is most of the bill.
 func TestTheFixedPartOfAReviewStaysSmall(t *testing.T) {
-	size := len(reviewRole.system) + len(reviewRole.schema.Definition) + len(compactJSON("tools"))
+	size := len(reviewRole(extras{}).system) + len(reviewRole(extras{}).schema.Definition) + len(compactJSON("tools"))
 	NewWithT(t).Expect(size).To(BeNumerically("<=", 3200))
 }
 

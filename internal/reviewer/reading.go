@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay.dev/assay/internal/review"
 )
+
+// maxWithheld bounds what one answer adds to the tally.
+const maxWithheld = 100
 
 // A reading is what one conversation has made of a batch so far.
 type reading struct {
@@ -16,6 +20,8 @@ type reading struct {
 	account  review.Account
 	findings []review.Finding
 	refused  []entry
+	alerts   []review.Alert
+	withheld int
 }
 
 // read has the model review a batch, with one follow-up for whatever it left
@@ -36,7 +42,7 @@ func read(ctx context.Context, c *conversation, b batch, prompt string) (*readin
 		return r, nil
 	}
 	c.reformatted = true // the follow-up is the last chance
-	second, err := c.ask(ctx, r.followUp(), isList)
+	second, err := c.ask(ctx, r.mending(), isList)
 	if err == nil {
 		r.note(second)
 		r.repair(readEntries(second))
@@ -59,6 +65,9 @@ func (r *reading) note(a answer) {
 	fill(&r.account.BlastRadius, "blast_radius")
 	fill(&r.account.Tests, "tests")
 	fill(&r.account.GuardSymmetry, "guard_symmetry")
+	withheld, _ := strconv.Atoi(a.text("withheld")) // it is only a tally
+	r.withheld = max(r.withheld, min(withheld, maxWithheld))
+	r.alerts = append(r.alerts, r.batch.readAlerts(a)...)
 	files, _ := a["files"].([]any)
 	for _, file := range files {
 		path, _ := file.(string)
@@ -86,17 +95,15 @@ func (r *reading) incomplete() error {
 		"the model's answer left out %s, and asking again did not help; use a more capable model or lower slices.maxTokens", omitted)
 }
 
-func (r *reading) followUp() string {
+func (r *reading) mending() string {
 	files, topics := r.account.Gaps(r.batch.paths())
-	var out strings.Builder
-	err := followUpPrompt.Execute(&out, map[string]any{"Files": files, "Topics": topics, "Refused": r.refused})
-	return must(out.String(), err)
+	return fill("mend.tmpl", map[string]any{"Files": files, "Topics": topics, "Refused": r.refused})
 }
 
 // admit returns an entry's finding, or notes why it is refused.
 func (r *reading) admit(e entry) (review.Finding, bool) {
 	var finding review.Finding
-	if finding, e.Problem = admit(e.Claim, r.batch.Documents); e.Problem != nil {
+	if finding, e.Problem = r.batch.admit(&e); e.Problem != nil {
 		r.refused = append(r.refused, e)
 	}
 	return finding, e.Problem == nil
@@ -108,7 +115,7 @@ func (r *reading) repair(entries []entry) {
 	open, recorded := r.refused, r.findings
 	r.refused = nil
 	for _, e := range entries {
-		again, _ := admit(e.Claim, r.batch.Documents)
+		again, _ := r.batch.admit(&e)
 		if slices.ContainsFunc(recorded, func(f review.Finding) bool { return f.ID == again.ID }) {
 			continue
 		}

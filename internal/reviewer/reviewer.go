@@ -20,25 +20,44 @@ type Inputs struct {
 	// Snapshot is costly, so the caller memoises it. It is called only when a
 	// model needs a file outside the slice.
 	Snapshot func() (task.Snapshot, error)
+	// Knowledge is asked only if the settings say so.
+	Knowledge model.Knowledge
 }
 
-// Run does a review task or a group task. What a model could not do is part of
-// the output. An error means that the task should be tried again.
+// An assignment is a task with all that it works with.
+type assignment struct {
+	Inputs
+	spec *task.Spec
+}
+
+// Run does a task of Assay's own that asks a model. What a model could not do is
+// part of the output. An error means that the task should be tried again.
 func Run(ctx context.Context, spec task.Spec, in Inputs) (review.Output, error) {
-	if spec.Kind == review.KindGroup {
+	j := &assignment{in, &spec}
+	var work func(context.Context) (review.Result, error)
+	switch spec.Kind {
+	case review.KindGroup:
 		return regroup(ctx, &spec, in.Model)
-	}
-	if spec.Kind != review.KindReview {
+	case review.KindReview:
+		work = j.review
+	case review.KindSpec:
+		work = j.conform
+	case review.KindFollowUp:
+		work = j.followUp
+	default:
 		return review.Output{}, fmt.Errorf("the reviewer cannot do a %q task", spec.Kind)
 	}
-	tools := &toolbox{documents: in.Evidence.Documents, snapshot: in.Snapshot}
-	result, err := reviewSlice(ctx, &spec, in, tools)
+	result, err := work(ctx)
+	if err == nil {
+		err = j.verify(ctx, result.Findings)
+	}
 	if err != nil {
 		return review.Output{}, err
 	}
-	v := verifier{settings: &spec.Settings, in: in, tools: tools}
-	if err := v.verifyAll(ctx, result.Findings); err != nil {
-		return review.Output{}, err
-	}
 	return review.Output{Result: &result}, nil
+}
+
+func (j *assignment) verify(ctx context.Context, findings []review.Finding) error {
+	tools := &toolbox{documents: j.Evidence.Documents, snapshot: j.Snapshot}
+	return verifier{settings: &j.spec.Settings, in: j.Inputs, tools: tools}.verifyAll(ctx, findings)
 }

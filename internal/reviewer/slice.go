@@ -31,19 +31,20 @@ type sliceReview struct {
 	failures map[string]*review.Failure
 }
 
-func reviewSlice(ctx context.Context, spec *task.Spec, in Inputs, tools *toolbox) (review.Result, error) {
+// readSlice has one reader read a part of the task's evidence.
+func (j *assignment) readSlice(ctx context.Context, b *brief, slice review.Slice, evidence task.Evidence) (review.Result, error) {
 	s := sliceReview{
-		client: in.Model, settings: &spec.Settings, tools: tools,
-		role:     reviewRole.with(spec.Settings.Instructions, in.Evidence.Language),
+		client: j.Model, settings: &j.spec.Settings, role: b.role(&j.spec.Settings, &evidence),
+		tools:    &toolbox{documents: j.Evidence.Documents, snapshot: j.Snapshot, library: b.library},
 		tooLarge: math.MaxInt, failures: map[string]*review.Failure{},
 	}
-	if len(in.Evidence.Documents) > 0 {
-		if err := s.review(ctx, batch{Evidence: in.Evidence, outputTokens: spec.Settings.Reviewer.MaxOutputTokens}); err != nil {
+	if len(evidence.Documents) > 0 {
+		if err := s.review(ctx, batch{Evidence: evidence, brief: b, outputTokens: b.Model.MaxOutputTokens}); err != nil {
 			return review.Result{}, err
 		}
 	}
-	for _, path := range spec.Slice.Paths() {
-		if review.FindDocument(in.Evidence.Documents, path) == nil {
+	for _, path := range slice.Paths() {
+		if review.FindDocument(evidence.Documents, path) == nil {
 			s.failures[path] = review.Fail(review.TaskFailed, "the evidence lacks the file; run the review again")
 		}
 		s.result.Files = append(s.result.Files, review.Reading{Path: path, Failure: s.failures[path]})
@@ -71,7 +72,7 @@ func (s *sliceReview) review(ctx context.Context, b batch) error {
 func (s *sliceReview) read(ctx context.Context, b batch) (*reading, error) {
 	prompt := b.prompt()
 	size := review.EstimateTokens(len(prompt)) + b.outputTokens
-	start := newConversation(s.client, s.settings.Reviewer, s.role)
+	start := newConversation(s.client, b.Model, s.role)
 	start.request.MaxOutputTokens = b.outputTokens
 	if !b.bare && s.settings.ToolSteps > 0 {
 		start.offer(s.tools, s.settings.ToolSteps)
@@ -116,10 +117,8 @@ func (s *sliceReview) keep(r *reading, err error) {
 			s.result.Findings = append(s.result.Findings, finding)
 		}
 	}
+	s.result.Alerts, s.result.Withheld = append(s.result.Alerts, r.alerts...), s.result.Withheld+r.withheld
 	for _, e := range r.refused {
-		s.result.Dropped.Total++
-		if e.serious {
-			s.result.Dropped.Serious++
-		}
+		s.result.Dropped.Add(e.serious)
 	}
 }

@@ -1,6 +1,7 @@
 package reviewer
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,6 +28,14 @@ const (
 type toolbox struct {
 	documents []review.Document
 	snapshot  func() (task.Snapshot, error)
+	library   *library
+}
+
+func (t *toolbox) answer(ctx context.Context, call model.ToolCall) string {
+	if slices.ContainsFunc(t.library.definitions(), func(tool model.Tool) bool { return tool.Name == call.Name }) {
+		return t.library.ask(ctx, call)
+	}
+	return t.run(call)
 }
 
 // run never fails: a model can act on being told what went wrong.

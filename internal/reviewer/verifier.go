@@ -81,6 +81,9 @@ func (v verifier) ask(ctx context.Context, f *review.Finding, radius int) (answe
 // and the severity, which are pleas and not evidence.
 func claimPrompt(f *review.Finding, document *review.Document, radius int) string {
 	claim := map[string]any{"path": f.Path, "line": f.StartLine, "quote": f.Quote, "title": f.Title, "body": f.Body}
+	if f.Spec.Quote != "" {
+		claim["specification"] = f.Spec.Quote
+	}
 	hunk, line := nearest(document, f.Anchor, radius/2)
 	near := *document
 	near.Hunks = []review.Hunk{hunk}

@@ -44,6 +44,11 @@ type file struct {
 		Trigger           review.Trigger
 		Sensitive, Exempt paths
 	}
+	Practices struct {
+		Disable []string
+		Add     []Checklist
+	}
+	Misses []Checklist
 }
 
 // Action says what the breach of a Pattern does to the verdict.

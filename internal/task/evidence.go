@@ -65,6 +65,8 @@ type Snapshot struct {
 	Files map[string]review.Version `json:"files,omitempty"`
 	// Partial is true if files were left out, so that finding nothing proves nothing.
 	Partial bool `json:"partial,omitempty"`
+	// Base has, for linters and agents, what each changed file was. One that the change adds has nil.
+	Base map[string][]string `json:"base,omitempty"`
 }
 
 // ReadHead reads from the documents and specifications and, only for other files, from the

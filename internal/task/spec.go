@@ -3,6 +3,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 
 	"assay.dev/assay/internal/review"
@@ -52,12 +53,13 @@ func NewSpec(state *review.State, t review.Task, change Change) Spec {
 	case review.KindGroup:
 		spec.Slices = state.Slices()
 	case review.KindReview:
-		own := t.Slice.Paths()
+		var paths []string
 		for _, file := range state.Plan().Files {
-			if file.Readable() && !slices.Contains(own, file.Path) {
-				spec.Roster = append(spec.Roster, file.Path)
+			if file.Readable() {
+				paths = append(paths, file.Path)
 			}
 		}
+		spec.Roster = Roster(paths, t.Slice.Paths())
 	case review.KindFollowUp:
 		spec.Agenda = state.Agenda()
 	case review.KindConsumers:
@@ -65,6 +67,23 @@ func NewSpec(state *review.State, t review.Task, change Change) Spec {
 	default:
 	}
 	return spec
+}
+
+// maxRoster bounds what each model call of a large change repeats.
+const maxRoster = 12
+
+// Roster lists the files of a change that are not a reader's own, or those of them
+// whose paths are nearest to its first.
+func Roster(all, own []string) []string {
+	others := slices.DeleteFunc(slices.Clone(all), func(path string) bool { return slices.Contains(own, path) })
+	shared := func(path string) (n int) {
+		for n < min(len(path), len(own[0])) && path[n] == own[0][n] {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(others, func(a, b string) int { return cmp.Compare(shared(b), shared(a)) })
+	return others[:min(len(others), maxRoster)]
 }
 
 // Author is what the author tells the review. Prepare masks it, and admits the findings.

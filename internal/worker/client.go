@@ -25,16 +25,19 @@ const (
 )
 
 var (
-	errUnwanted = errors.New("the task is not wanted any more")
-	errNotFound = errors.New("not found")
-	errRefused  = errors.New("the manager refused")
-	errNotNow   = errors.New("the manager is not available")
+	errUnwanted  = errors.New("the task is not wanted any more")
+	errNotFound  = errors.New("not found")
+	errStartOver = errors.New("the task must start over")
+	errRefused   = errors.New("the manager refused")
+	errNotNow    = errors.New("the manager is not available")
 )
 
 // Manager is a client of the worker API.
 type Manager struct {
 	URL  string
 	HTTP *http.Client
+	// CA is the certificate that HTTP trusts, for git.
+	CA string
 	// TokenPath is read for each request, since the kubelet renews the token.
 	TokenPath string
 }
@@ -43,6 +46,18 @@ type Manager struct {
 func (m *Manager) Complete(ctx context.Context, request model.Request) (reply model.Reply, err error) {
 	err = m.post(ctx, task.PathModel, request, &reply)
 	return reply, err
+}
+
+// Tools implements model.Knowledge.
+func (m *Manager) Tools(ctx context.Context) (tools []model.Tool, err error) {
+	err = m.get(ctx, task.PathKnowledge, &tools)
+	return tools, err
+}
+
+// Call implements model.Knowledge.
+func (m *Manager) Call(ctx context.Context, call model.ToolCall) (answer string, err error) {
+	err = m.post(ctx, task.PathKnowledge, call, &answer)
+	return answer, err
 }
 
 func (m *Manager) get(ctx context.Context, path string, into any) error {
@@ -116,6 +131,8 @@ func errorOf(status int, answer []byte) error {
 		return &failure
 	case status == http.StatusGone:
 		kind = errUnwanted
+	case status == http.StatusConflict:
+		kind = errStartOver
 	case status == http.StatusNotFound:
 		kind = errNotFound
 	case status >= http.StatusInternalServerError:

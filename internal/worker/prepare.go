@@ -44,7 +44,8 @@ func (w *Worker) prepare(ctx context.Context, spec task.Spec) error {
 			return err
 		}
 	}
-	if !known.Snapshot && spec.Settings.HasModel() && spec.Settings.ToolSteps > 0 && len(known.Plan.Slices) > 0 {
+	wanted := spec.Settings.HasModel() && spec.Settings.ToolSteps > 0 || len(spec.Settings.Programs) > 0
+	if !known.Snapshot && wanted && len(known.Plan.Slices) > 0 {
 		if err := w.sendSnapshot(ctx, change, known.Plan.Key); err != nil && !errors.Is(err, errUnwanted) {
 			w.Log.WarnContext(ctx, "The tools will see only the changed files", "cause", err)
 		}

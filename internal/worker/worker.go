@@ -7,10 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"strings"
 	"sync"
 
+	"assay.dev/assay/internal/consumers"
+	"assay.dev/assay/internal/engine"
+	"assay.dev/assay/internal/git"
 	"assay.dev/assay/internal/review"
-	"assay.dev/assay/internal/reviewer"
 	"assay.dev/assay/internal/task"
 )
 
@@ -52,7 +56,7 @@ func (w *Worker) run(ctx context.Context) error {
 	case spec.Kind == review.KindPrepare:
 		err = w.prepare(ctx, spec)
 	default:
-		err = w.review(ctx, spec)
+		err = w.perform(ctx, spec)
 	}
 	// A failure with a known cause is the task's output; another attempt would not help.
 	if _, final := errors.AsType[*review.Failure](err); final && ctx.Err() == nil {
@@ -61,21 +65,43 @@ func (w *Worker) run(ctx context.Context) error {
 	return err
 }
 
-func (w *Worker) review(ctx context.Context, spec task.Spec) error {
-	in := reviewer.Inputs{Model: w.Manager, Snapshot: sync.OnceValues(func() (snapshot task.Snapshot, err error) {
-		err = w.Manager.get(ctx, task.PathSnapshot, &snapshot)
-		return snapshot, err
-	})}
-	if spec.Kind == review.KindReview {
+func (w *Worker) perform(ctx context.Context, spec task.Spec) error {
+	in := engine.Inputs{
+		Model: w.Manager, Knowledge: w.Manager, Dir: w.WorkDir, Env: os.Environ(), Consumers: consumers.Places{Open: w.openConsumer, Search: w.search},
+		Snapshot: sync.OnceValues(func() (snapshot task.Snapshot, err error) {
+			err = w.Manager.get(ctx, task.PathSnapshot, &snapshot)
+			return snapshot, err
+		}),
+	}
+	if spec.Kind.ReadsEvidence() {
 		if err := w.Manager.get(ctx, task.PathEvidence, &in.Evidence); err != nil {
 			return err
 		}
 	}
-	output, err := reviewer.Run(ctx, spec, in)
+	output, err := engine.Perform(ctx, spec, in)
 	if err != nil {
 		return err
 	}
 	return w.handIn(ctx, output)
+}
+
+func (w *Worker) openConsumer(ctx context.Context, name string) (*git.Repository, error) {
+	token, err := w.Manager.token()
+	if err != nil {
+		return nil, err
+	}
+	relay := w.Manager.URL + task.PathConsumers + "/" + name
+	repository, err := git.Fetch(ctx, w.WorkDir, git.Remote{URL: relay, CABundle: w.Manager.CA, Credentials: git.Credentials{BearerToken: token}},
+		git.Refs{Base: "HEAD", Head: "HEAD"})
+	if err != nil {
+		return nil, fmt.Errorf("it cannot be fetched; check that ReviewRepository %s is Ready and has an http or https url: %s", name, strings.ReplaceAll(err.Error(), relay, name))
+	}
+	return repository, nil
+}
+
+func (w *Worker) search(ctx context.Context, surface review.Surface) (hits consumers.Hits, err error) {
+	err = w.Manager.post(ctx, task.PathSearch, surface, &hits)
+	return hits, err
 }
 
 func (w *Worker) handIn(ctx context.Context, output review.Output) error {

@@ -51,15 +51,15 @@ func (c *call) put(key string) error {
 }
 
 func (c *call) getEvidence() error {
-	evidence, err := c.evidence()
+	evidence, err := c.evidence(c.state.Plan(), c.task.Slice)
 	if err != nil {
 		return err
 	}
 	return c.reply(evidence)
 }
 
-func (c *call) evidence() (task.Evidence, error) {
-	archive, err := c.Store.Open(c.run.Namespace, task.EvidenceKey(c.state.Plan().Key))
+func (c *call) evidence(plan *review.Plan, slice review.Slice) (task.Evidence, error) {
+	archive, err := c.Store.Open(c.run.Namespace, task.EvidenceKey(plan.Key))
 	if errors.Is(err, fs.ErrNotExist) {
 		c.book.Wake(c.request.Context())
 		return task.Evidence{}, refuse(http.StatusServiceUnavailable, "the evidence was lost, and is being prepared again")
@@ -68,7 +68,7 @@ func (c *call) evidence() (task.Evidence, error) {
 		return task.Evidence{}, err
 	}
 	defer archive.Close()
-	return task.ReadEvidence(archive, c.task.Slice)
+	return task.ReadEvidence(archive, slice)
 }
 
 func (c *call) getSnapshot() error {

@@ -60,7 +60,12 @@ func (c *call) recorded() bool {
 }
 
 func (c *call) secrets() credential.Secrets {
-	return credential.Secrets{Reader: c.Reader, Namespace: c.run.Namespace}
+	return c.Vault.In(c.run.Namespace)
+}
+
+// profile returns the run's profile, and the Secrets that it may name.
+func (c *call) profile() (credential.Secrets, *v1alpha1.ReviewProfileSpec, error) {
+	return c.secrets(), &c.book.Admission().Profile, nil
 }
 
 func (c *call) decode(into any) error {

@@ -1,12 +1,11 @@
 package workerapi
 
 import (
-	"cmp"
 	"io"
 	"net/http"
 	"strings"
 
-	"assay.dev/assay/internal/forge"
+	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/transport"
 )
@@ -19,17 +18,20 @@ func (c *call) relayed() bool {
 	return c.task.Kind == review.KindPrepare && repository.SecretRef != nil && repository.CloneSecretRef == nil
 }
 
-// relayFetch passes on one of the two requests of a fetch over git's smart HTTP
-// protocol, to the run's own repository. Neither can change anything.
 func (c *call) relayFetch() error {
 	if !c.relayed() {
 		return refuse(http.StatusForbidden, "this run does not fetch through the manager")
 	}
-	upstream, err := c.upstreamRequest()
+	return c.relay(&c.book.Admission().Repository)
+}
+
+// relay passes on one of the two requests of a fetch over git's smart HTTP
+// protocol. Neither can change anything.
+func (c *call) relay(repository *v1alpha1.ReviewRepositorySpec) error {
+	upstream, err := c.upstreamRequest(repository)
 	if err != nil {
 		return err
 	}
-	repository := &c.book.Admission().Repository
 	connection, err := transport.New(repository.CABundle, repository.Proxy)
 	if err != nil {
 		return err
@@ -52,9 +54,8 @@ func (c *call) relayFetch() error {
 	return nil
 }
 
-func (c *call) upstreamRequest() (*http.Request, error) {
-	repository := &c.book.Admission().Repository
-	token, err := c.secrets().ForgeToken(c.request.Context(), repository)
+func (c *call) upstreamRequest(repository *v1alpha1.ReviewRepositorySpec) (*http.Request, error) {
+	user, password, err := c.secrets().GitLogin(c.request.Context(), repository)
 	if err != nil {
 		return nil, refuse(http.StatusForbidden, "%s", err)
 	}
@@ -75,6 +76,8 @@ func (c *call) upstreamRequest() (*http.Request, error) {
 			upstream.Header.Set(header, value)
 		}
 	}
-	upstream.SetBasicAuth(cmp.Or(forge.GitUser(repository.Forge), "git"), token)
+	if password != "" {
+		upstream.SetBasicAuth(user, password)
+	}
 	return upstream, nil
 }

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"assay.dev/assay/internal/credential"
 	"assay.dev/assay/internal/gateway"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/review"
@@ -34,6 +35,7 @@ type API struct {
 	Ledger  *ledger.Ledger
 	Store   *store.Store
 	Gateway *gateway.Gateway
+	Vault   *credential.Vault
 	// URL is where pods reach the API, and CA is its certificate.
 	URL, CA string
 }
@@ -46,7 +48,7 @@ type server struct {
 // route is a handler, and who may call it.
 type route struct {
 	pattern string
-	kinds   []review.TaskKind
+	allows  func(review.TaskKind) bool
 	serve   func(*call) error
 	// afterOutput lets a task call it also once it has a record.
 	afterOutput bool
@@ -55,20 +57,28 @@ type route struct {
 // Handler returns the API's routes.
 func Handler(api API) http.Handler {
 	s := &server{API: api, identities: cache.NewExpiring()}
-	prepare, reviews := []review.TaskKind{review.KindPrepare}, []review.TaskKind{review.KindReview}
-	all := []review.TaskKind{review.KindPrepare, review.KindGroup, review.KindReview}
+	only := func(kinds ...review.TaskKind) func(review.TaskKind) bool {
+		return func(kind review.TaskKind) bool { return slices.Contains(kinds, kind) }
+	}
+	all := func(review.TaskKind) bool { return true }
+	prepare, reviews, searches := only(review.KindPrepare), only(review.KindReview), only(review.KindConsumers)
 	mux := http.NewServeMux()
 	for _, r := range []route{
-		{pattern: "GET " + task.PathSpec, kinds: all, serve: (*call).getSpec},
-		{pattern: "POST " + task.PathOutput, kinds: all, serve: (*call).postOutput, afterOutput: true},
-		{pattern: "POST " + task.PathModel, kinds: []review.TaskKind{review.KindGroup, review.KindReview}, serve: (*call).complete},
-		{pattern: "GET " + task.PathEvidence, kinds: reviews, serve: (*call).getEvidence},
-		{pattern: "GET " + task.PathSnapshot, kinds: reviews, serve: (*call).getSnapshot},
-		{pattern: "GET " + task.PathPlan + "/{key}", kinds: prepare, serve: (*call).getPlan},
-		{pattern: "PUT " + task.PathEvidence + "/{key}", kinds: prepare, serve: (*call).putEvidence},
-		{pattern: "PUT " + task.PathSnapshot + "/{key}", kinds: prepare, serve: (*call).putSnapshot, afterOutput: true},
-		{pattern: "GET " + task.PathGit + "/info/refs", kinds: prepare, serve: (*call).relayFetch, afterOutput: true},
-		{pattern: "POST " + task.PathGit + "/git-upload-pack", kinds: prepare, serve: (*call).relayFetch, afterOutput: true},
+		{pattern: "GET " + task.PathSpec, allows: all, serve: (*call).getSpec},
+		{pattern: "POST " + task.PathOutput, allows: all, serve: (*call).postOutput, afterOutput: true},
+		{pattern: "POST " + task.PathModel, allows: review.TaskKind.AsksModel, serve: (*call).complete},
+		{pattern: "GET " + task.PathEvidence, allows: review.TaskKind.ReadsEvidence, serve: (*call).getEvidence},
+		{pattern: "GET " + task.PathSnapshot, allows: review.TaskKind.ReadsEvidence, serve: (*call).getSnapshot},
+		{pattern: "GET " + task.PathKnowledge, allows: reviews, serve: (*call).getTools},
+		{pattern: "POST " + task.PathKnowledge, allows: reviews, serve: (*call).callTool},
+		{pattern: "GET " + task.PathPlan + "/{key}", allows: prepare, serve: (*call).getPlan},
+		{pattern: "PUT " + task.PathEvidence + "/{key}", allows: prepare, serve: (*call).putEvidence},
+		{pattern: "PUT " + task.PathSnapshot + "/{key}", allows: prepare, serve: (*call).putSnapshot, afterOutput: true},
+		{pattern: "GET " + task.PathGit + "/info/refs", allows: prepare, serve: (*call).relayFetch, afterOutput: true},
+		{pattern: "POST " + task.PathGit + "/git-upload-pack", allows: prepare, serve: (*call).relayFetch, afterOutput: true},
+		{pattern: "GET " + task.PathConsumers + "/{name}/info/refs", allows: searches, serve: (*call).relayConsumer},
+		{pattern: "POST " + task.PathConsumers + "/{name}/git-upload-pack", allows: searches, serve: (*call).relayConsumer},
+		{pattern: "POST " + task.PathSearch, allows: searches, serve: (*call).search},
 	} {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
 			if err := s.serve(r, w, request); err != nil {
@@ -84,7 +94,7 @@ func (s *server) serve(r route, w http.ResponseWriter, request *http.Request) er
 	if err != nil {
 		return err
 	}
-	if !slices.Contains(r.kinds, c.task.Kind) {
+	if !r.allows(c.task.Kind) {
 		return refuse(http.StatusForbidden, "a %s task may not call %s", c.task.Kind, r.pattern)
 	}
 	if c.recorded() && !r.afterOutput {

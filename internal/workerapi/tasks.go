@@ -1,6 +1,7 @@
 package workerapi
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 	"sync"
@@ -11,19 +12,9 @@ import (
 )
 
 func (c *call) getSpec() error {
-	spec := task.Spec{Version: task.Version, Task: c.task, Settings: c.state.Settings}
-	switch c.task.Kind {
-	case review.KindPrepare:
-		spec.Change = c.book.Admission().Change
-		if c.relayed() {
-			spec.Change.URL, spec.Change.CABundle, spec.Change.Proxy = c.URL+task.PathGit, c.CA, ""
-		}
-		if spec.Recorded = c.state.Plan(); spec.Recorded != nil {
-			spec.Change.Base, spec.Change.Head = spec.Recorded.Commits.Base, spec.Recorded.Commits.Head
-		}
-	case review.KindGroup:
-		spec.Slices = c.state.Slices()
-	case review.KindReview:
+	spec := task.NewSpec(c.state, c.task, c.book.Admission().Change)
+	if c.relayed() {
+		spec.Change.URL, spec.Change.CABundle, spec.Change.Proxy = c.URL+task.PathGit, c.CA, ""
 	}
 	return c.reply(spec)
 }
@@ -35,7 +26,11 @@ func (c *call) complete() error {
 		return err
 	}
 	ctx := c.request.Context()
-	endpoints, err := c.secrets().Endpoints(ctx, &c.book.Admission().Profile)
+	vault, spec, err := c.profile()
+	if err != nil {
+		return err
+	}
+	endpoints, err := vault.Endpoints(ctx, spec)
 	if err != nil {
 		return err
 	}
@@ -58,9 +53,11 @@ func (c *call) postOutput() error {
 		return err
 	}
 	var evidence task.Evidence
-	if output.Result != nil && len(output.Result.Findings) > 0 {
+	if needed := c.state.Needs(&c.task, &output); len(needed.Parts) > 0 {
 		var err error
-		if evidence, err = c.evidence(); err != nil {
+		if evidence, err = c.evidence(cmp.Or(c.state.Plan(), output.Plan), needed); err != nil && output.Plan != nil {
+			return refuse(http.StatusConflict, "the evidence was lost before the plan was recorded")
+		} else if err != nil {
 			return err
 		}
 	}

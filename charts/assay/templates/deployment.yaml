@@ -54,6 +54,7 @@ spec:
         {{- end }}
         ports:
         - {name: worker-api, containerPort: 8443}
+        - {name: webhooks, containerPort: 8082}
         - {name: metrics, containerPort: 8080}
         - {name: health, containerPort: 8081}
         startupProbe:

@@ -10,4 +10,5 @@ spec:
     {{- include "assay.selector" . | nindent 4 }}
   ports:
   - {name: worker-api, port: 443, targetPort: worker-api}
+  - {name: webhooks, port: 80, targetPort: webhooks}
   - {name: metrics, port: 8080, targetPort: metrics}

@@ -295,19 +295,28 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: spec is immutable but for triage
-              rule: self.run == oldSelf.run && self.id == oldSelf.id && self.fingerprint
+              rule: 'self.run == oldSelf.run && self.id == oldSelf.id && self.fingerprint
                 == oldSelf.fingerprint && self.path == oldSelf.path && self.side ==
                 oldSelf.side && self.startLine == oldSelf.startLine && self.endLine
-                == oldSelf.endLine && self.?declaration == oldSelf.?declaration &&
-                self.?quote == oldSelf.?quote && self.severity == oldSelf.severity
-                && self.category == oldSelf.category && self.source == oldSelf.source
-                && self.?rule == oldSelf.?rule && self.?origin == oldSelf.?origin
-                && self.?scale == oldSelf.?scale && self.?basis == oldSelf.?basis
-                && self.?specification == oldSelf.?specification && self.title ==
-                oldSelf.title && self.body == oldSelf.body && self.?replacement ==
-                oldSelf.?replacement && self.?trigger == oldSelf.?trigger && self.?blocking
-                == oldSelf.?blocking && self.decisive == oldSelf.decisive && self.?deferred
-                == oldSelf.?deferred
+                == oldSelf.endLine && (has(self.declaration) ? has(oldSelf.declaration)
+                && self.declaration == oldSelf.declaration : !has(oldSelf.declaration))
+                && (has(self.quote) ? has(oldSelf.quote) && self.quote == oldSelf.quote
+                : !has(oldSelf.quote)) && self.severity == oldSelf.severity && self.category
+                == oldSelf.category && self.source == oldSelf.source && (has(self.rule)
+                ? has(oldSelf.rule) && self.rule == oldSelf.rule : !has(oldSelf.rule))
+                && (has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin
+                : !has(oldSelf.origin)) && (has(self.scale) ? has(oldSelf.scale) &&
+                self.scale == oldSelf.scale : !has(oldSelf.scale)) && (has(self.basis)
+                ? has(oldSelf.basis) && self.basis == oldSelf.basis : !has(oldSelf.basis))
+                && (has(self.specification) ? has(oldSelf.specification) && self.specification
+                == oldSelf.specification : !has(oldSelf.specification)) && self.title
+                == oldSelf.title && self.body == oldSelf.body && (has(self.replacement)
+                ? has(oldSelf.replacement) && self.replacement == oldSelf.replacement
+                : !has(oldSelf.replacement)) && (has(self.trigger) ? has(oldSelf.trigger)
+                && self.trigger == oldSelf.trigger : !has(oldSelf.trigger)) && (has(self.blocking)
+                ? has(oldSelf.blocking) && self.blocking == oldSelf.blocking : !has(oldSelf.blocking))
+                && self.decisive == oldSelf.decisive && (has(self.deferred) ? has(oldSelf.deferred)
+                && self.deferred == oldSelf.deferred : !has(oldSelf.deferred))'
           status:
             default:
               observedGeneration: -1
@@ -468,6 +477,37 @@ spec:
                 maxItems: 8
                 type: array
                 x-kubernetes-list-type: atomic
+              placement:
+                description: placement says where on the pull request the finding
+                  was published, or why it was not.
+                properties:
+                  place:
+                    description: place is Inline for a comment on its lines, Summary,
+                      or None.
+                    enum:
+                    - Inline
+                    - Summary
+                    - None
+                    type: string
+                  reason:
+                    description: reason says why this run wrote no inline comment
+                      for it.
+                    enum:
+                    - Duplicate
+                    - DismissedBefore
+                    - OverTheCap
+                    - OutsideTheDiff
+                    - Withheld
+                    - Stale
+                    - Minor
+                    type: string
+                  url:
+                    description: url leads to the comment.
+                    maxLength: 4096
+                    type: string
+                required:
+                - place
+                type: object
               stale:
                 description: stale is true for a carried finding whose quote has no
                   sure place any more.

@@ -183,6 +183,17 @@ spec:
                     description: publish, if true, holds a reviewed run until a person
                       has read its findings.
                     type: boolean
+                  requiredBuilds:
+                    description: |-
+                      requiredBuilds names statuses or check runs of the forge; * stands for any text. A run
+                      of a pull request or a watched branch waits for them, up to timeout, and is Blocked
+                      without a model call if one failed. Assay's own status never counts.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: set
                   spend:
                     default: {}
                     description: spend holds a run before any model is called.
@@ -230,6 +241,14 @@ spec:
                 default: {}
                 description: jobs says how tasks run.
                 properties:
+                  programUser:
+                    default: 65532
+                    description: |-
+                      programUser is the UID of the containers of linters and agents, whose images often name
+                      root. 0 leaves it to the image or the platform, as OpenShift needs.
+                    format: int64
+                    minimum: 0
+                    type: integer
                   resources:
                     description: |-
                       resources are those of each task's container. Unset, it requests 50m of CPU and
@@ -333,11 +352,9 @@ spec:
                         type: boolean
                       organization:
                         description: |-
-                          organization is a GitHub organisation whose code is searched, with the credential
-                          of the run's repository.
-                        maxLength: 39
-                        pattern: ^[A-Za-z0-9][-A-Za-z0-9_]*$
-                        type: string
+                          organization searches the code of the GitHub organisation that owns the run's
+                          repository, with that repository's credential.
+                        type: boolean
                       repositories:
                         description: |-
                           repositories names ReviewRepositories in the run's namespace, whose default branches

@@ -108,10 +108,63 @@ spec:
                 maxLength: 2048
                 pattern: ^https?://[^/@ ]+/?$
                 type: string
+              publish:
+                default: {}
+                description: publish says where results go.
+                properties:
+                  forge:
+                    default: true
+                    description: |-
+                      forge writes the summary, the inline comments and the status, and answers commands.
+                      It needs secretRef.
+                    type: boolean
+                  maxInline:
+                    default: 15
+                    description: maxInline is the most open threads on a pull request.
+                      Other findings go in the summary.
+                    format: int32
+                    maximum: 30
+                    minimum: 0
+                    type: integer
+                  webhookSecretRef:
+                    description: |-
+                      webhookSecretRef names a Secret with the key url, to which each verdict and decision is
+                      posted, and optionally the key secret, which signs it.
+                    properties:
+                      name:
+                        description: name is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                type: object
+              retention:
+                default: {}
+                description: retention says how long triggered runs stay.
+                properties:
+                  age:
+                    default: 168h
+                    description: age is the longest that one stays.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of 1m or more, such as 72h
+                      rule: duration(self) >= duration('1m')
+                  runs:
+                    default: 50
+                    description: runs is the most that stay.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                type: object
               secretRef:
                 description: |-
-                  secretRef names a Secret with the key token: the forge's token. It stays in the
-                  manager. Without cloneSecretRef, the manager relays read-only fetches with it.
+                  secretRef names a Secret with the key token: the forge's token; or, for a GitHub
+                  App, with appID and privateKey. It stays in the manager.
+                  Without cloneSecretRef, the manager relays read-only fetches with it.
                 properties:
                   name:
                     description: name is the Secret's name.
@@ -122,10 +175,117 @@ spec:
                 required:
                 - name
                 type: object
+              triggers:
+                description: triggers start runs. Unset, only applying a ReviewRun
+                  does.
+                properties:
+                  branches:
+                    description: |-
+                      branches are globs of branches to watch. Each push is reviewed against the last
+                      commit that passed, starting from the commit at which the branch was first seen.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: set
+                  debounce:
+                    default: 5s
+                    description: debounce is how long a pushed head must stand before
+                      it is reviewed.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration, such as 30s
+                      rule: duration(self) >= duration('0s')
+                  filters:
+                    description: filters narrow the pull requests. The command "/assay
+                      review" passes them all.
+                    properties:
+                      baseBranches:
+                        description: baseBranches are globs of the branches that a
+                          pull request may be meant for.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: set
+                      drafts:
+                        description: drafts reviews drafts too.
+                        type: boolean
+                      ignoreAuthors:
+                        description: ignoreAuthors are the logins whose pull requests
+                          are not reviewed.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: set
+                      ignoreLabels:
+                        description: ignoreLabels are those of which it must have
+                          none.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: set
+                      labels:
+                        description: labels are those of which a pull request must
+                          have one.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: set
+                      paths:
+                        description: paths are globs, one of which a changed file
+                          must match.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
+                  pollInterval:
+                    description: |-
+                      pollInterval is how often the forge is asked for news. Unset, it is 1m or, with a
+                      webhook, 10m, which catches a lost delivery.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration of 1s or more, such as 30s
+                      rule: duration(self) >= duration('1s')
+                  pullRequests:
+                    default: true
+                    description: |-
+                      pullRequests reviews each pull request that passes the filters, on every push. One
+                      that has not changed since this resource was created is left alone.
+                    type: boolean
+                  webhookSecretRef:
+                    description: |-
+                      webhookSecretRef names a Secret with the key secret, which the forge signs its
+                      webhooks with. They go to /hooks/NAMESPACE/NAME on the Service's port webhooks.
+                    properties:
+                      name:
+                        description: name is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                type: object
               url:
                 description: |-
                   url is what git clones: https://host/owner/name.git, ssh://git@host/owner/name.git
-                  or git@host:owner/name.git.
+                  or git@host:owner/name.git. One that ends in /* is a pattern: the first webhook from
+                  each repository below it creates a ReviewRepository that follows this one.
                 maxLength: 2048
                 type: string
                 x-kubernetes-validations:
@@ -142,6 +302,10 @@ spec:
               rule: self.url.startsWith('http') || has(self.cloneSecretRef)
             - message: apiURL needs forge
               rule: '!has(self.apiURL) || has(self.forge)'
+            - message: triggers needs forge
+              rule: '!has(self.triggers) || has(self.forge)'
+            - message: a url that ends in /* needs triggers.webhookSecretRef
+              rule: '!self.url.endsWith(''/*'') || has(self.triggers) && has(self.triggers.webhookSecretRef)'
           status:
             default:
               observedGeneration: -1
@@ -218,6 +382,38 @@ spec:
                   until the controller has seen the object.
                 format: int64
                 type: integer
+              refusals:
+                description: refusals are the latest pull requests that started no
+                  run, and why.
+                items:
+                  description: Refusal is a head that started no run.
+                  properties:
+                    head:
+                      description: head is the commit.
+                      maxLength: 64
+                      type: string
+                    pullRequest:
+                      description: pullRequest is its number.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: reason says which filter it did not pass.
+                      enum:
+                      - Paused
+                      - Draft
+                      - BaseBranch
+                      - Label
+                      - Author
+                      - Paths
+                      type: string
+                  required:
+                  - head
+                  - pullRequest
+                  - reason
+                  type: object
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -184,6 +184,12 @@ spec:
                 - message: must be a branch, a tag, a full ref or a full commit ID
                   rule: self.matches('^[^-+[:space:][:cntrl:]~^:?*][^[:space:][:cntrl:]~^:?*]*$')
                     && !self.contains('..')
+              branch:
+                description: branch is a watched branch. What it has gained since
+                  its last commit that passed is reviewed.
+                maxLength: 255
+                minLength: 1
+                type: string
               cancel:
                 description: cancel stops the run and its Jobs. It cannot be undone.
                 type: boolean
@@ -246,6 +252,30 @@ spec:
                 description: suspend starts no new Jobs and stops the run's clocks.
                   Running Jobs finish.
                 type: boolean
+              trigger:
+                description: |-
+                  trigger says what made the manager create the run. Such a run is cancelled when
+                  another takes its place, and pruned in time, so do not set it by hand.
+                properties:
+                  by:
+                    description: by is who gave the command.
+                    maxLength: 256
+                    type: string
+                  event:
+                    description: event is what happened.
+                    enum:
+                    - PullRequest
+                    - Push
+                    - Command
+                    type: string
+                  head:
+                    description: head is the commit that the forge showed then.
+                    maxLength: 64
+                    type: string
+                required:
+                - event
+                - head
+                type: object
               url:
                 description: url is a public repository, fetched without credentials.
                 maxLength: 2048
@@ -258,19 +288,36 @@ spec:
             x-kubernetes-validations:
             - message: set either repository or url
               rule: has(self.repository) != has(self.url)
-            - message: set either pullRequest, or both base and head
-              rule: 'has(self.pullRequest) ? !has(self.base) && !has(self.head) :
-                has(self.base) && has(self.head)'
+            - message: set either pullRequest, or both base and head, or branch
+              rule: 'has(self.pullRequest) || has(self.branch) ? has(self.pullRequest)
+                != has(self.branch) && !has(self.base) && !has(self.head) : has(self.base)
+                && has(self.head)'
+            - message: 'branch needs repository: a ReviewRepository that watches it'
+              rule: '!has(self.branch) || has(self.repository)'
+            - message: spec is immutable but for suspend and cancel; create another
+                ReviewRun
+              rule: '(has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch
+                : !has(oldSelf.branch)) && (has(self.trigger) ? has(oldSelf.trigger)
+                && self.trigger == oldSelf.trigger : !has(oldSelf.trigger))'
             - message: 'pullRequest needs repository: a ReviewRepository that names
                 its forge'
               rule: '!has(self.pullRequest) || has(self.repository)'
             - message: spec is immutable but for suspend and cancel; create another
                 ReviewRun
-              rule: self.?repository == oldSelf.?repository && self.?url == oldSelf.?url
-                && self.?pullRequest == oldSelf.?pullRequest && self.?base == oldSelf.?base
-                && self.?head == oldSelf.?head && self.?profile == oldSelf.?profile
-                && self.?rigor == oldSelf.?rigor && self.?mode == oldSelf.?mode &&
-                self.?specs == oldSelf.?specs && self.?author == oldSelf.?author
+              rule: '(has(self.repository) ? has(oldSelf.repository) && self.repository
+                == oldSelf.repository : !has(oldSelf.repository)) && (has(self.url)
+                ? has(oldSelf.url) && self.url == oldSelf.url : !has(oldSelf.url))
+                && (has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest
+                == oldSelf.pullRequest : !has(oldSelf.pullRequest)) && (has(self.base)
+                ? has(oldSelf.base) && self.base == oldSelf.base : !has(oldSelf.base))
+                && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head
+                : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile)
+                && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor)
+                ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor))
+                && (has(self.mode) ? has(oldSelf.mode) && self.mode == oldSelf.mode
+                : !has(oldSelf.mode)) && (has(self.specs) ? has(oldSelf.specs) &&
+                self.specs == oldSelf.specs : !has(oldSelf.specs)) && (has(self.author)
+                ? has(oldSelf.author) && self.author == oldSelf.author : !has(oldSelf.author))'
             - message: cancel is final; create another ReviewRun
               rule: '!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)'
           status:
@@ -703,6 +750,33 @@ spec:
                 description: profile is the name of the profile that the run pinned.
                 maxLength: 253
                 type: string
+              publication:
+                description: publication is set for a run of a pull request or a watched
+                  branch.
+                properties:
+                  failures:
+                    description: failures counts the attempts that failed in a row.
+                    format: int32
+                    type: integer
+                  head:
+                    description: head is the commit that the forge named.
+                    maxLength: 64
+                    type: string
+                  retryTime:
+                    description: retryTime is when the next attempt is made.
+                    format: date-time
+                    type: string
+                  sent:
+                    description: sent is the ID of the last webhook that was delivered.
+                    maxLength: 64
+                    type: string
+                  told:
+                    description: told is a digest of what was last published.
+                    maxLength: 64
+                    type: string
+                required:
+                - head
+                type: object
               reason:
                 description: |-
                   reason says in one word why the run is in its phase. The Ready condition has

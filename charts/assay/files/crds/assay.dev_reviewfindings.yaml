@@ -77,6 +77,29 @@ spec:
           spec:
             description: spec is what was found. It is immutable, but for triage.
             properties:
+              basis:
+                description: basis is the practice, the entry of the miss ledger or
+                  the decision that it cites.
+                properties:
+                  kind:
+                    description: kind says what is cited.
+                    enum:
+                    - Practice
+                    - Miss
+                    - Decision
+                    type: string
+                  name:
+                    description: name identifies it.
+                    maxLength: 120
+                    type: string
+                  revision:
+                    description: revision is that of a practice.
+                    maxLength: 120
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
               blocking:
                 description: blocking is true if the verdict is Blocked while the
                   finding is open.
@@ -126,6 +149,13 @@ spec:
                   of `assay review`.
                 maxLength: 64
                 type: string
+              origin:
+                description: origin is External for a linter's or an agent's finding,
+                  and Author for the author's own.
+                enum:
+                - External
+                - Author
+                type: string
               path:
                 description: path is the file, relative to the repository's root.
                 maxLength: 4096
@@ -148,6 +178,10 @@ spec:
                 description: run is the name of the ReviewRun that found it.
                 maxLength: 253
                 type: string
+              scale:
+                description: scale is an external source's own word for the severity.
+                maxLength: 120
+                type: string
               severity:
                 description: severity says how much it matters.
                 enum:
@@ -164,13 +198,46 @@ spec:
                 - Base
                 type: string
               source:
-                description: 'source is who found it: reviewer, or a check such as
-                  syntax or secrets.'
+                description: |-
+                  source is who found it: reviewer, author, a check such as syntax or secrets, or the
+                  name of an isolated reviewer, a linter or an agent.
                 maxLength: 63
                 type: string
+              specification:
+                description: specification is the passage that the code differs from.
+                properties:
+                  line:
+                    description: line is where the passage starts.
+                    format: int32
+                    type: integer
+                  path:
+                    description: path is the specification's file.
+                    maxLength: 4096
+                    type: string
+                  quote:
+                    description: quote is the passage.
+                    maxLength: 2000
+                    type: string
+                  type:
+                    description: type says how the code differs from it.
+                    enum:
+                    - MissingImplementation
+                    - ExtraImplementation
+                    - SpecDeviation
+                    - InconsistentDocs
+                    - OutdatedDocs
+                    - Ambiguous
+                    type: string
+                required:
+                - line
+                - path
+                - quote
+                - type
+                type: object
               startLine:
-                description: startLine is the first quoted line. It is 0 for a finding
-                  about the whole file.
+                description: |-
+                  startLine is the first quoted line. It is 0 for a finding about the whole file, and
+                  for one of an earlier run whose quote has no sure place any more.
                 format: int32
                 minimum: 0
                 type: integer
@@ -237,7 +304,13 @@ spec:
                 : !has(oldSelf.quote)) && self.severity == oldSelf.severity && self.category
                 == oldSelf.category && self.source == oldSelf.source && (has(self.rule)
                 ? has(oldSelf.rule) && self.rule == oldSelf.rule : !has(oldSelf.rule))
-                && self.title == oldSelf.title && self.body == oldSelf.body && (has(self.replacement)
+                && (has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin
+                : !has(oldSelf.origin)) && (has(self.scale) ? has(oldSelf.scale) &&
+                self.scale == oldSelf.scale : !has(oldSelf.scale)) && (has(self.basis)
+                ? has(oldSelf.basis) && self.basis == oldSelf.basis : !has(oldSelf.basis))
+                && (has(self.specification) ? has(oldSelf.specification) && self.specification
+                == oldSelf.specification : !has(oldSelf.specification)) && self.title
+                == oldSelf.title && self.body == oldSelf.body && (has(self.replacement)
                 ? has(oldSelf.replacement) && self.replacement == oldSelf.replacement
                 : !has(oldSelf.replacement)) && (has(self.trigger) ? has(oldSelf.trigger)
                 && self.trigger == oldSelf.trigger : !has(oldSelf.trigger)) && (has(self.blocking)
@@ -249,6 +322,10 @@ spec:
               observedGeneration: -1
             description: status is the finding's verification and state.
             properties:
+              carried:
+                description: carried is true if an earlier run of the series found
+                  it.
+                type: boolean
               conditions:
                 description: conditions say whether the object is Ready and, if not,
                   why.
@@ -311,20 +388,140 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              corroborated:
+                description: corroborated is true if another reviewer came to the
+                  same finding unaided.
+                type: boolean
+              inherited:
+                description: inherited is the triage that the finding has from an
+                  earlier run or from a comment.
+                properties:
+                  by:
+                    description: by is your user name, as `kubectl auth whoami` prints
+                      it.
+                    maxLength: 1000
+                    minLength: 1
+                    type: string
+                  reason:
+                    description: reason says why.
+                    maxLength: 1000
+                    type: string
+                  state:
+                    description: |-
+                      state is Resolved if the finding was dealt with, Dismissed if it is wrong or
+                      accepted, and Open if it stands.
+                    enum:
+                    - Open
+                    - Resolved
+                    - Dismissed
+                    type: string
+                required:
+                - by
+                - state
+                type: object
+              notes:
+                description: notes are the author's context on the finding, the first
+                  8.
+                items:
+                  maxLength: 1000
+                  type: string
+                maxItems: 8
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: |-
                   observedGeneration is the generation that the status describes. It is -1
                   until the controller has seen the object.
                 format: int64
                 type: integer
+              opinions:
+                description: opinions are the findings that were merged into this
+                  one, each with its own severity.
+                items:
+                  description: Opinion is a finding that was merged into another,
+                    in its own words.
+                  properties:
+                    body:
+                      description: body says what goes wrong.
+                      maxLength: 4000
+                      type: string
+                    line:
+                      description: line is where.
+                      format: int32
+                      type: integer
+                    path:
+                      description: path is the file in which it was found.
+                      maxLength: 4096
+                      type: string
+                    severity:
+                      description: severity is what that source made of it, in its
+                        own word if it is external.
+                      maxLength: 120
+                      type: string
+                    source:
+                      description: source is who found it.
+                      maxLength: 63
+                      type: string
+                    title:
+                      description: title states the problem in a line.
+                      maxLength: 120
+                      type: string
+                  required:
+                  - body
+                  - line
+                  - path
+                  - severity
+                  - source
+                  - title
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-type: atomic
+              placement:
+                description: placement says where on the pull request the finding
+                  was published, or why it was not.
+                properties:
+                  place:
+                    description: place is Inline for a comment on its lines, Summary,
+                      or None.
+                    enum:
+                    - Inline
+                    - Summary
+                    - None
+                    type: string
+                  reason:
+                    description: reason says why this run wrote no inline comment
+                      for it.
+                    enum:
+                    - Duplicate
+                    - DismissedBefore
+                    - OverTheCap
+                    - OutsideTheDiff
+                    - Withheld
+                    - Stale
+                    - Minor
+                    type: string
+                  url:
+                    description: url leads to the comment.
+                    maxLength: 4096
+                    type: string
+                required:
+                - place
+                type: object
+              stale:
+                description: stale is true for a carried finding whose quote has no
+                  sure place any more.
+                type: boolean
               state:
                 description: |-
                   state says whether the finding stands. It is Refuted if the verifier proved it
-                  wrong, and otherwise follows spec.triage.
+                  wrong, and Fixed if its code changed since an earlier run and was reviewed again.
+                  Otherwise it follows spec.triage or, without that, inherited.
                 enum:
                 - Open
                 - Resolved
                 - Dismissed
+                - Fixed
                 - Refuted
                 type: string
               verification:

@@ -86,6 +86,52 @@ spec:
                 x-kubernetes-validations:
                 - message: set either api or database
                   rule: has(self.api) != has(self.database)
+              agents:
+                description: |-
+                  agents are your own reviewers, which follow the task contract. They call models
+                  through the gateway, within the budget, and their findings are verified.
+                items:
+                  description: |-
+                    Program is a command that runs as a task: in a Job of its own image or, for
+                    `assay review`, from PATH.
+                  properties:
+                    command:
+                      description: command is the program and its arguments. No shell
+                        reads it.
+                      items:
+                        maxLength: 4096
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    image:
+                      description: image holds the command. It needs no shell, and
+                        runs as a user who is not root.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: name is the source of its findings.
+                      maxLength: 24
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    paths:
+                      description: |-
+                        paths are globs. The program runs only for a change to such a file, and only its
+                        findings in them count. Unset, any file will do.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: set
+                  required:
+                  - name
+                  type: object
+                maxItems: 4
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               budget:
                 default: {}
                 description: budget limits what a run may spend.
@@ -137,6 +183,17 @@ spec:
                     description: publish, if true, holds a reviewed run until a person
                       has read its findings.
                     type: boolean
+                  requiredBuilds:
+                    description: |-
+                      requiredBuilds names statuses or check runs of the forge; * stands for any text. A run
+                      of a pull request or a watched branch waits for them, up to timeout, and is Blocked
+                      without a model call if one failed. Assay's own status never counts.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: set
                   spend:
                     default: {}
                     description: spend holds a run before any model is called.
@@ -184,6 +241,14 @@ spec:
                 default: {}
                 description: jobs says how tasks run.
                 properties:
+                  programUser:
+                    default: 65532
+                    description: |-
+                      programUser is the UID of the containers of linters and agents, whose images often name
+                      root. 0 leaves it to the image or the platform, as OpenShift needs.
+                    format: int64
+                    minimum: 0
+                    type: integer
                   resources:
                     description: |-
                       resources are those of each task's container. Unset, it requests 50m of CPU and
@@ -264,6 +329,207 @@ spec:
                       rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(ms|s|m|h))+$')
                         && duration(self) >= duration('1s')
                 type: object
+              lanes:
+                default: {}
+                description: lanes switches what a review looks at beside the diff.
+                properties:
+                  actionlint:
+                    default: true
+                    description: actionlint checks changed CI workflows. It needs
+                      no Job.
+                    type: boolean
+                  consumers:
+                    default: {}
+                    description: |-
+                      consumers says where to look for users of routes, protobuf, exported names and
+                      flags that a change removes or alters.
+                    properties:
+                      enabled:
+                        default: true
+                        description: |-
+                          enabled switches the lane. With nowhere named to search, it checks that a
+                          breaking change touches the changelog or the version.
+                        type: boolean
+                      organization:
+                        description: |-
+                          organization searches the code of the GitHub organisation that owns the run's
+                          repository, with that repository's credential.
+                        type: boolean
+                      repositories:
+                        description: |-
+                          repositories names ReviewRepositories in the run's namespace, whose default branches
+                          are searched. For `assay review`, each is a checkout of that name beside this one.
+                        items:
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
+                  history:
+                    default: true
+                    description: |-
+                      history blames the guards that a change deletes or weakens, and raises those
+                      that an incident's fix introduced. It needs no model.
+                    type: boolean
+                  knowledge:
+                    description: |-
+                      knowledge are MCP servers that hold the organisation's decisions and incidents.
+                      The reviewer queries them through the manager.
+                    items:
+                      description: KnowledgeServer is an MCP server, reached over
+                        streamable HTTP.
+                      properties:
+                        caBundle:
+                          description: caBundle is PEM certificates to trust for url,
+                            beside the system's.
+                          maxLength: 32768
+                          type: string
+                        name:
+                          description: name identifies the server to the model, and
+                            in the report.
+                          maxLength: 24
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        secretRef:
+                          description: |-
+                            secretRef names a Secret with the key token, which is sent as a bearer token. Only
+                            the manager reads it.
+                          properties:
+                            name:
+                              description: name is the Secret's name.
+                              maxLength: 253
+                              minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        tools:
+                          description: tools are the only ones that the reviewer may
+                            call. List only tools that read.
+                          items:
+                            maxLength: 128
+                            type: string
+                          maxItems: 8
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        url:
+                          description: url is the server's endpoint.
+                          maxLength: 2048
+                          pattern: ^https?://[^/@ ]+(/[^ ]*)?$
+                          type: string
+                      required:
+                      - name
+                      - tools
+                      - url
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  misses:
+                    default: true
+                    description: misses shows the reviewer the matching entries of
+                      the repository's miss ledger.
+                    type: boolean
+                  practices:
+                    default: true
+                    description: practices shows the reviewer the checklists for the
+                      surfaces that a change touches.
+                    type: boolean
+                  specs:
+                    description: |-
+                      specs are globs of specifications in the repository. With any, one more model call
+                      holds the change against them.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
+              linters:
+                description: linters run beside the slices. Their findings skip the
+                  verifier.
+                items:
+                  description: |-
+                    Linter is a program whose diagnostics, where they are about the change, become
+                    findings. The names tflint, hadolint, buf, shellcheck and golangci-lint are presets,
+                    which fill in all that is left unset.
+                  properties:
+                    blocking:
+                      description: blocking makes its errors block the change. Otherwise
+                        they are Warnings.
+                      type: boolean
+                    command:
+                      description: command is the program and its arguments. No shell
+                        reads it.
+                      items:
+                        maxLength: 4096
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    config:
+                      description: |-
+                        config are globs of its configuration files. It sees the base's, so that a change
+                        cannot switch off what judges it.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: set
+                    exitCodes:
+                      description: |-
+                        exitCodes are those, beside 0, with which it reports findings. Any other is a
+                        fault, and so is one of these with no findings. Unset, it is 1.
+                      items:
+                        format: int32
+                        type: integer
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: set
+                    format:
+                      description: format is that of its standard output.
+                      enum:
+                      - SARIF
+                      - RDJSON
+                      - Checkstyle
+                      - Buf
+                      type: string
+                    image:
+                      description: image holds the command. It needs no shell, and
+                        runs as a user who is not root.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: name is the source of its findings.
+                      maxLength: 24
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    paths:
+                      description: |-
+                        paths are globs. The program runs only for a change to such a file, and only its
+                        findings in them count. Unset, any file will do.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: set
+                  required:
+                  - name
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               models:
                 description: |-
                   models are the language models that a run may call. The first one reviews.
@@ -380,6 +646,61 @@ spec:
                 - message: a fallback must be the name of another entry in models
                   rule: self.all(m, !has(m.fallback) || m.fallback != m.name && self.exists(o,
                     o.name == m.fallback))
+              reviewers:
+                default: {}
+                description: reviewers says who reads a slice, and how closely.
+                properties:
+                  depth:
+                    default: Standard
+                    description: |-
+                      depth is Standard, or Deep, which gives each file of a large or risky slice a pass
+                      of its own beside the pass over the whole. That at least doubles such a slice's cost.
+                    enum:
+                    - Standard
+                    - Deep
+                    type: string
+                  isolated:
+                    description: |-
+                      isolated are the reviewers of Isolated mode. Unset, they are two on the first
+                      model: logic, and risk. One that fails is disclosed; if all do, the slice fails.
+                    items:
+                      description: Reviewer is one of several that read a slice in
+                        isolation.
+                      properties:
+                        focus:
+                          description: focus is added to its instructions. Two reviewers
+                            on one model must differ in it.
+                          maxLength: 2000
+                          type: string
+                        model:
+                          description: model is the name of an entry in models. Unset,
+                            it is the first.
+                          maxLength: 63
+                          type: string
+                        name:
+                          description: name is the source of its findings.
+                          maxLength: 24
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 4
+                    minItems: 2
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  mode:
+                    default: Single
+                    description: |-
+                      mode is Single, in which the first model reads each slice, or Isolated, in which
+                      several reviewers do, blind to each other. A run may override it.
+                    enum:
+                    - Single
+                    - Isolated
+                    type: string
+                type: object
               slices:
                 default: {}
                 description: slices says how a change is divided among Jobs.

@@ -78,6 +78,102 @@ spec:
             description: spec names the change. It is immutable, but for suspend and
               cancel.
             properties:
+              author:
+                description: author is what the author of the change tells the review.
+                properties:
+                  context:
+                    description: context explains the change to those who read the
+                      findings. No model sees it.
+                    items:
+                      description: AuthorNote is a piece of the author's context.
+                      properties:
+                        path:
+                          description: path is the file beside whose findings the
+                            text shows. Unset, it is about the whole change.
+                          maxLength: 1000
+                          type: string
+                        text:
+                          description: text is the explanation.
+                          maxLength: 1000
+                          minLength: 1
+                          type: string
+                      required:
+                      - text
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  findings:
+                    description: |-
+                      findings are the author's own. They are admitted and verified like any other, and
+                      marked as theirs. One that cannot be admitted fails the run.
+                    items:
+                      description: AuthorFinding is a defect that the author knows
+                        of.
+                      properties:
+                        body:
+                          description: body says what goes wrong.
+                          maxLength: 4000
+                          type: string
+                        category:
+                          description: category says what it is about. Unset, it is
+                            Correctness.
+                          enum:
+                          - Correctness
+                          - Security
+                          - Performance
+                          - Testing
+                          - Maintainability
+                          - Convention
+                          - Documentation
+                          type: string
+                        line:
+                          description: line chooses among several places that have
+                            the quote.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        path:
+                          description: path is a file of the change.
+                          maxLength: 1000
+                          type: string
+                        quote:
+                          description: quote is the code, copied exactly. It decides
+                            the lines.
+                          maxLength: 2000
+                          type: string
+                        severity:
+                          description: severity says how much it matters.
+                          enum:
+                          - Critical
+                          - Warning
+                          - Suggestion
+                          - Nitpick
+                          type: string
+                        title:
+                          description: title states the problem in a line.
+                          maxLength: 120
+                          type: string
+                      required:
+                      - body
+                      - path
+                      - quote
+                      - severity
+                      - title
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  rejected:
+                    description: rejected are approaches that were tried, which the
+                      reviewer should not propose again.
+                    items:
+                      maxLength: 500
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               base:
                 description: |-
                   base is the branch, tag or commit that the change is meant for. The rules come
@@ -88,6 +184,12 @@ spec:
                 - message: must be a branch, a tag, a full ref or a full commit ID
                   rule: self.matches('^[^-+[:space:][:cntrl:]~^:?*][^[:space:][:cntrl:]~^:?*]*$')
                     && !self.contains('..')
+              branch:
+                description: branch is a watched branch. What it has gained since
+                  its last commit that passed is reviewed.
+                maxLength: 255
+                minLength: 1
+                type: string
               cancel:
                 description: cancel stops the run and its Jobs. It cannot be undone.
                 type: boolean
@@ -101,6 +203,12 @@ spec:
                 - message: must be a branch, a tag, a full ref or a full commit ID
                   rule: self.matches('^[^-+[:space:][:cntrl:]~^:?*][^[:space:][:cntrl:]~^:?*]*$')
                     && !self.contains('..')
+              mode:
+                description: mode overrides the profile's reviewers.mode.
+                enum:
+                - Single
+                - Isolated
+                type: string
               profile:
                 description: |-
                   profile names a ReviewProfile in this namespace. Unset, it is the repository's,
@@ -130,10 +238,44 @@ spec:
                 - Prototype
                 - PoC
                 type: string
+              specs:
+                description: |-
+                  specs are globs of specifications in the repository to hold the change against,
+                  beside the profile's.
+                items:
+                  maxLength: 256
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               suspend:
                 description: suspend starts no new Jobs and stops the run's clocks.
                   Running Jobs finish.
                 type: boolean
+              trigger:
+                description: |-
+                  trigger says what made the manager create the run. Such a run is cancelled when
+                  another takes its place, and pruned in time, so do not set it by hand.
+                properties:
+                  by:
+                    description: by is who gave the command.
+                    maxLength: 256
+                    type: string
+                  event:
+                    description: event is what happened.
+                    enum:
+                    - PullRequest
+                    - Push
+                    - Command
+                    type: string
+                  head:
+                    description: head is the commit that the forge showed then.
+                    maxLength: 64
+                    type: string
+                required:
+                - event
+                - head
+                type: object
               url:
                 description: url is a public repository, fetched without credentials.
                 maxLength: 2048
@@ -146,9 +288,17 @@ spec:
             x-kubernetes-validations:
             - message: set either repository or url
               rule: has(self.repository) != has(self.url)
-            - message: set either pullRequest, or both base and head
-              rule: 'has(self.pullRequest) ? !has(self.base) && !has(self.head) :
-                has(self.base) && has(self.head)'
+            - message: set either pullRequest, or both base and head, or branch
+              rule: 'has(self.pullRequest) || has(self.branch) ? has(self.pullRequest)
+                != has(self.branch) && !has(self.base) && !has(self.head) : has(self.base)
+                && has(self.head)'
+            - message: 'branch needs repository: a ReviewRepository that watches it'
+              rule: '!has(self.branch) || has(self.repository)'
+            - message: spec is immutable but for suspend and cancel; create another
+                ReviewRun
+              rule: '(has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch
+                : !has(oldSelf.branch)) && (has(self.trigger) ? has(oldSelf.trigger)
+                && self.trigger == oldSelf.trigger : !has(oldSelf.trigger))'
             - message: 'pullRequest needs repository: a ReviewRepository that names
                 its forge'
               rule: '!has(self.pullRequest) || has(self.repository)'
@@ -163,7 +313,11 @@ spec:
                 && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head
                 : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile)
                 && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor)
-                ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor))'
+                ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor))
+                && (has(self.mode) ? has(oldSelf.mode) && self.mode == oldSelf.mode
+                : !has(oldSelf.mode)) && (has(self.specs) ? has(oldSelf.specs) &&
+                self.specs == oldSelf.specs : !has(oldSelf.specs)) && (has(self.author)
+                ? has(oldSelf.author) && self.author == oldSelf.author : !has(oldSelf.author))'
             - message: cancel is final; create another ReviewRun
               rule: '!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)'
           status:
@@ -389,6 +543,11 @@ spec:
                     maxItems: 50
                     type: array
                     x-kubernetes-list-type: atomic
+                  reused:
+                    description: reused is how many of those an earlier run of the
+                      series read.
+                    format: int32
+                    type: integer
                   reviewed:
                     description: reviewed is how many a model read in full.
                     format: int32
@@ -400,6 +559,7 @@ spec:
                 required:
                 - failed
                 - files
+                - reused
                 - reviewed
                 - skipped
                 type: object
@@ -444,8 +604,9 @@ spec:
                 - gate
                 x-kubernetes-list-type: map
               evidence:
-                description: evidence lists each source of evidence. It is recorded
-                  before any spending.
+                description: |-
+                  evidence lists each source of evidence, recorded before any spending, and then each
+                  lane and what it had to do without.
                 items:
                   description: EvidenceSource is one entry of the evidence manifest.
                   properties:
@@ -472,7 +633,7 @@ spec:
                   - name
                   - state
                   type: object
-                maxItems: 32
+                maxItems: 64
                 type: array
                 x-kubernetes-list-type: atomic
               findings:
@@ -491,6 +652,11 @@ spec:
                     description: |-
                       dropped counts a model's claims that could not be tied to the code. They are
                       not among the total.
+                    format: int32
+                    type: integer
+                  fixed:
+                    description: fixed counts those of earlier runs whose code changed
+                      and was reviewed again.
                     format: int32
                     type: integer
                   nitpick:
@@ -529,10 +695,17 @@ spec:
                     description: warning counts the open Warnings.
                     format: int32
                     type: integer
+                  withheld:
+                    description: |-
+                      withheld counts remarks that a reviewer held to be true, but of no help. They are
+                      not among the total.
+                    format: int32
+                    type: integer
                 required:
                 - critical
                 - dismissed
                 - dropped
+                - fixed
                 - nitpick
                 - omitted
                 - open
@@ -541,6 +714,7 @@ spec:
                 - suggestion
                 - total
                 - warning
+                - withheld
                 type: object
               gate:
                 description: |-
@@ -576,6 +750,33 @@ spec:
                 description: profile is the name of the profile that the run pinned.
                 maxLength: 253
                 type: string
+              publication:
+                description: publication is set for a run of a pull request or a watched
+                  branch.
+                properties:
+                  failures:
+                    description: failures counts the attempts that failed in a row.
+                    format: int32
+                    type: integer
+                  head:
+                    description: head is the commit that the forge named.
+                    maxLength: 64
+                    type: string
+                  retryTime:
+                    description: retryTime is when the next attempt is made.
+                    format: date-time
+                    type: string
+                  sent:
+                    description: sent is the ID of the last webhook that was delivered.
+                    maxLength: 64
+                    type: string
+                  told:
+                    description: told is a digest of what was last published.
+                    maxLength: 64
+                    type: string
+                required:
+                - head
+                type: object
               reason:
                 description: |-
                   reason says in one word why the run is in its phase. The Ready condition has
@@ -606,8 +807,9 @@ spec:
                       maxLength: 1000
                       type: string
                     name:
-                      description: 'name is the task''s name: prepare, group, or review-N
-                        for a slice.'
+                      description: |-
+                        name is the task's name: prepare, group, review-N for a slice, lint-NAME, agent-NAME,
+                        consumers, spec or follow-up.
                       maxLength: 63
                       type: string
                     state:

@@ -1,0 +1,35 @@
+// Package operator joins the manager's parts, for its command and for tests alike.
+package operator
+
+import (
+	"context"
+	"net/http"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"assay.dev/assay/internal/controller"
+	"assay.dev/assay/internal/credential"
+	"assay.dev/assay/internal/gateway"
+	"assay.dev/assay/internal/ledger"
+	"assay.dev/assay/internal/series"
+	"assay.dev/assay/internal/trigger"
+	"assay.dev/assay/internal/workerapi"
+)
+
+// Handlers are what a manager serves.
+type Handlers struct{ Workers, Webhooks http.Handler }
+
+// Setup adds the reconcilers to a manager. It fills in the options' Ledger, Series and Vault.
+func Setup(ctx context.Context, mgr ctrl.Manager, options controller.Options) (Handlers, error) {
+	c, reader := mgr.GetClient(), mgr.GetAPIReader()
+	options.Ledger, options.Series, options.Vault = ledger.New(c, reader, options.Clock), series.NewStore(c, reader), credential.NewVault(reader)
+	if err := controller.Setup(ctx, mgr, options); err != nil {
+		return Handlers{}, err
+	}
+	models := gateway.New(options.Store)
+	triggers, err := trigger.Setup(mgr, trigger.Options{Series: options.Series, Vault: options.Vault, Ledger: options.Ledger, Gateway: models, Clock: options.Clock})
+	return Handlers{Webhooks: triggers.Handler(), Workers: workerapi.Handler(workerapi.API{
+		Client: c, Reader: reader, Ledger: options.Ledger, Store: options.Store, Gateway: models, Vault: options.Vault,
+		URL: options.Worker.ManagerURL, CA: options.Worker.ManagerCA,
+	})}, err
+}
