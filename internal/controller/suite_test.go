@@ -80,7 +80,8 @@ func managerConfig(ctx context.Context, admin *rest.Config) *rest.Config {
 
 func kubectl(ctx context.Context, args ...string) {
 	GinkgoHelper()
-	home := GinkgoT().TempDir()
+	home := scenario.Must(os.MkdirTemp("", "kubectl")) //nolint:usetesting // it also runs in clean-ups, which may register none
+	defer os.RemoveAll(home)
 	kubeconfig := filepath.Join(home, "kubeconfig")
 	Expect(os.WriteFile(kubeconfig, environment.KubeConfig, 0o600)).To(Succeed())
 	scenario.Must(harness.Run(ctx, environment.ControlPlane.KubectlPath, append(args, "--kubeconfig", kubeconfig, "--cache-dir", home)...))

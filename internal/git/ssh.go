@@ -9,13 +9,13 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/crypto/ssh"
@@ -157,24 +157,18 @@ func (t *sshTransport) run(ctx context.Context, git program, stdin string, args 
 		return unreachable(t.address, err.Error())
 	}
 	defer session.Close()
-	gitReads, fromServer, err := os.Pipe()
+	ours, theirs, err := socketPair()
 	if err != nil {
 		return err
 	}
-	defer gitReads.Close()
-	defer fromServer.Close()
-	toServer, gitWrites, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	defer toServer.Close()
-	defer gitWrites.Close()
-	complaint, err := t.startServer(session, toServer, fromServer)
+	defer ours.Close()
+	defer theirs.Close()
+	complaint, err := t.startServer(session, ours)
 	if err != nil {
 		return unreachable(t.address, err.Error())
 	}
-	cmd := git.withEnv("GIT_ALLOW_PROTOCOL=fd").withConfig("remote.origin.url", "fd::3,4").command(ctx, strings.NewReader(stdin), args...)
-	cmd.ExtraFiles = []*os.File{gitReads, gitWrites}
+	cmd := git.withEnv("GIT_ALLOW_PROTOCOL=fd").withConfig("remote.origin.url", "fd::3").command(ctx, strings.NewReader(stdin), args...)
+	cmd.ExtraFiles = []*os.File{theirs}
 	if _, err = output(ctx, cmd); !says(err, "Could not read from remote repository") {
 		return err
 	}
@@ -186,10 +180,32 @@ func (t *sshTransport) run(ctx context.Context, git program, stdin string, args 
 	return review.Fail(review.RepositoryUnreachable, "%s does not serve %s to this key; check the URL and the key's access: %s", t.address.Host, t.address.Path, said)
 }
 
+// socketPair is a socket and no pipe because git ends a conversation by shutting it
+// down. A pipe would stay open in git's parent, and the server would wait for ever.
+func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
+	syscall.ForkLock.RLock()
+	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(ends[0])
+		syscall.CloseOnExec(ends[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	file, theirs := os.NewFile(uintptr(ends[0]), "ssh"), os.NewFile(uintptr(ends[1]), "git")
+	defer file.Close()
+	connection, err := net.FileConn(file)
+	if err != nil {
+		return nil, nil, errors.Join(err, theirs.Close())
+	}
+	return connection.(*net.UnixConn), theirs, nil
+}
+
 // startServer runs git-upload-pack on the host. The channel yields its error output once it has ended.
-func (t *sshTransport) startServer(session *ssh.Session, in io.Reader, out *os.File) (<-chan string, error) {
+func (t *sshTransport) startServer(session *ssh.Session, git *net.UnixConn) (<-chan string, error) {
 	var stderr strings.Builder
-	session.Stdin, session.Stdout, session.Stderr = in, out, &stderr
+	session.Stdin, session.Stdout, session.Stderr = git, git, &stderr
 	// Git follows whichever protocol the server opens with, so a refusal does no harm.
 	_ = session.Setenv("GIT_PROTOCOL", "version=2")
 	if err := session.Start("git-upload-pack '" + strings.ReplaceAll(t.address.Path, "'", `'\''`) + "'"); err != nil {
@@ -198,7 +214,7 @@ func (t *sshTransport) startServer(session *ssh.Session, in io.Reader, out *os.F
 	complaint := make(chan string, 1)
 	go func() {
 		_ = session.Wait() // git reports how the conversation went
-		_ = out.Close()
+		_ = git.CloseWrite()
 		complaint <- strings.Join(strings.Fields(stderr.String()), " ")
 	}()
 	return complaint, nil

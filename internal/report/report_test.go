@@ -79,7 +79,7 @@ func TestJSONKeepsTheExactText(t *testing.T) {
 func TestTriagedFindingsAreOnlyCounted(t *testing.T) {
 	g := NewWithT(t)
 	state := withoutModel()
-	state.Triage = map[string]review.FindingState{leakedToken().ID: review.StateDismissed}
+	state.Triage = map[string]review.Triage{leakedToken().ID: {State: review.StateDismissed}}
 	g.Expect(report.New(state, advice).Findings).To(BeEmpty())
 	g.Expect(render(t, "text", state, report.Display{})).To(ContainSubstring("1 finding resolved or dismissed"))
 }

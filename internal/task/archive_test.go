@@ -37,8 +37,8 @@ func TestASliceGetsOnlyItsOwnEvidence(t *testing.T) {
 
 	slice := review.Slice{Parts: []review.Part{{Path: odd, From: 2, To: 3}, {Path: odd, To: 1}}}
 	g.Expect(task.ReadEvidence(file, slice)).To(Equal(task.Evidence{
-		Intent:    "Fix the cart",
-		Guidance:  map[string]string{"AGENTS.md": "Wrap errors."},
+		Intent:   "Fix the cart",
+		Guidance: map[string]string{"AGENTS.md": "Wrap errors."}, Checklists: map[string]task.Checklist{},
 		Documents: []review.Document{{Path: odd, Guidance: []string{"AGENTS.md"}, Hunks: []review.Hunk{{Heading: "one"}, {Heading: "three"}}}},
 	}))
 
