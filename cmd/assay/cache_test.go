@@ -52,9 +52,14 @@ func TestARepeatMakesNoCall(t *testing.T) {
 	calls := len(l.model.Requests())
 	again := l.review()
 	l.Expect(l.model.Requests()).To(HaveLen(calls))
-	l.Expect(again.Usage).To(And(HaveField("Calls", BeZero()), HaveField("CacheHits", first.Usage.Calls)))
-	again.Usage = first.Usage
-	l.Expect(again.Report).To(Equal(first.Report))
+	l.Expect(again.Files).To(ConsistOf(HaveField("Reused", true)))
+	l.Expect(again.Findings).To(ConsistOf(And(HaveField("Finding", first.Findings[0].Finding), HaveField("Carried", true))))
+
+	// A commit belongs to no series, so there the cached replies answer.
+	detached := l.review("--head", l.repo.Git("rev-parse", "HEAD")[:40])
+	l.Expect(detached.Usage).To(And(HaveField("Calls", BeZero()), HaveField("CacheHits", first.Usage.Calls)))
+	detached.Usage = first.Usage
+	l.Expect(detached.Report).To(Equal(first.Report))
 
 	l.review("--no-cache")
 	l.Expect(l.model.Requests()).To(HaveLen(2 * calls))

@@ -43,7 +43,9 @@ func TestActionlintNeitherQuotesASecretNorMindsAMask(t *testing.T) {
 	g := NewWithT(t)
 	token := planted.Secrets(1)[0].Value
 	head := fmt.Sprintf("on: push\nenv:\n  A: %s\n  B: ${{ github.%[1]s }}\njobs: {a: {runs-on: a, steps: [{run: make}]}}", token)
-	findings, _ := runSource(t, "actionlint", oneFile{path: ".github/workflows/a.yml", head: head}.change(t))
+	change := oneFile{path: ".github/workflows/a.yml", head: head}.change(t)
+	change.Settings.Actionlint = true
+	findings, _ := runSource(t, "actionlint", change)
 	g.Expect(findings).To(ConsistOf(HaveField("StartLine", 4)))
 	g.Expect(strings.ToLower(fmt.Sprint(findings))).NotTo(ContainSubstring(strings.ToLower(token)))
 }

@@ -30,6 +30,7 @@ var (
 	environment *envtest.Environment
 	cluster     *harness.Cluster
 	manager     *testManager
+	gitea       *harness.Gitea
 	kubelet     *testKubelet
 )
 
@@ -66,6 +67,9 @@ var _ = BeforeSuite(func(ctx SpecContext) {
 
 	manager = newTestManager(managerConfig(ctx, config))
 	kubelet = startKubelet(config)
+	GinkgoT().Setenv("PATH", environment.BinaryAssetsDirectory+":"+os.Getenv("PATH"))
+	gitea = scenario.Must(cluster.StartGitea(ctx, GinkgoT().TempDir()))
+	DeferCleanup(gitea.Stop)
 })
 
 func managerConfig(ctx context.Context, admin *rest.Config) *rest.Config {
@@ -99,6 +103,7 @@ func newProject(ctx SpecContext, script ...fakemodel.Rule) *scenario.Project {
 	p := scenario.NewProject(ctx, cluster, propose, script...)
 	// Nothing here empties a deleted namespace, and a run that is left would keep its place in the queue.
 	DeferCleanup(func(ctx SpecContext) {
+		Expect(cluster.DeleteAllOf(ctx, &v1alpha1.ReviewRepository{}, client.InNamespace(p.Namespace))).To(Succeed())
 		Expect(cluster.DeleteAllOf(ctx, &v1alpha1.ReviewRun{}, client.InNamespace(p.Namespace))).To(Succeed())
 	})
 	return p

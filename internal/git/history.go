@@ -85,7 +85,7 @@ func (r *Repository) blame(ctx context.Context, path string) (map[int]string, er
 		}
 	}
 	out, err := git.run(ctx, "", "blame", "--incremental", "-w", "--no-follow", "--no-textconv", "--no-ignore-revs-file", r.Commits.MergeBase, "--", path)
-	authors, commit := map[int]string{}, ""
+	authors, commit, ends := map[int]string{}, "", map[string]bool{}
 	for line := range strings.Lines(out) {
 		if fields := strings.Fields(line); len(fields) == 4 && isID(fields[0]) {
 			commit = fields[0]
@@ -94,8 +94,11 @@ func (r *Repository) blame(ctx context.Context, path string) (map[int]string, er
 			for i := range count {
 				authors[first+i] = commit
 			}
+		} else if line == "boundary\n" {
+			ends[commit] = true
 		}
 	}
+	maps.DeleteFunc(authors, func(_ int, commit string) bool { return ends[commit] })
 	return authors, err
 }
 

@@ -3,6 +3,7 @@ package fakemodel
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ type prompt struct {
 	claim Finding
 	// groups are the numbers of the parts, as the plan grouped them.
 	groups [][]int
+	// titled holds the IDs of the findings to merge, by title.
+	titled map[string][]string
 }
 
 type diffLine struct {
@@ -29,7 +32,8 @@ type diffLine struct {
 }
 
 var (
-	opener      = regexp.MustCompile(`(?m)^<(change|claim|parts)(-[0-9a-f]+)>$`)
+	opener      = regexp.MustCompile(`(?m)^<(change|claim|parts|findings|review)(-[0-9a-f]+)>$`)
+	subject     = regexp.MustCompile(`^<(spec|alerts)-[0-9a-f]+>\n`)
 	fileHeading = regexp.MustCompile(`^## ("(?:[^"\\]|\\.)*")`)
 	gutter      = regexp.MustCompile(`^(\d*)[-+ ](.*)$`)
 	partLine    = regexp.MustCompile(`^(\d+) "`)
@@ -57,10 +61,28 @@ func readPrompt(messages []message) prompt {
 	case "parts":
 		p.task = Group
 		p.readParts(block)
+	case "findings":
+		p.task = Merge
+		p.readFindings(block)
+	case "review":
+		p.task = Explain
 	default:
+		if m := subject.FindStringSubmatch(question); m != nil {
+			p.task = Task(m[1])
+		}
 		p.readDiff(block)
 	}
 	return p
+}
+
+func (p *prompt) readFindings(block string) {
+	p.titled = map[string][]string{}
+	for line := range strings.Lines(block) {
+		var f struct{ ID, Title string }
+		if json.Unmarshal([]byte(line), &f) == nil {
+			p.titled[f.Title] = append(p.titled[f.Title], f.ID)
+		}
+	}
 }
 
 func (p *prompt) readDiff(block string) {
@@ -91,7 +113,7 @@ func (p *prompt) matches(rule *Rule) bool {
 	case rule.Task != "" && rule.Task != p.task:
 		return false
 	case rule.Report != nil:
-		return len(p.report(rule)) > 0
+		return p.task == cmp.Or(rule.Task, Review) && len(p.report(rule)) > 0
 	case rule.Verdict != nil:
 		return p.task == Verify && strings.Contains(p.claim.Title, rule.When)
 	}
@@ -118,7 +140,7 @@ func (p *prompt) report(rule *Rule) []Finding {
 
 func (p *prompt) answer(rules []Rule) (Reply, *Error) {
 	findings := []Finding{}
-	verdict := Verdict{Outcome: "Verified"}
+	verdict, fields := Verdict{Outcome: "Verified"}, map[string]any{}
 	for i := range rules {
 		switch rule := &rules[i]; {
 		case rule.Error != nil:
@@ -127,18 +149,34 @@ func (p *prompt) answer(rules []Rule) (Reply, *Error) {
 			return *rule.Reply, nil
 		case rule.Verdict != nil:
 			verdict = *rule.Verdict
+		case rule.Fields != nil:
+			maps.Copy(fields, rule.Fields)
 		case rule.Report != nil:
 			findings = append(findings, p.report(rule)...)
 		}
 	}
 	verdict.Path, verdict.Reason = cmp.Or(verdict.Path, p.claim.Path), cmp.Or(verdict.Reason, "The script says so.")
-	text, _ := json.Marshal(map[Task]any{ // plain data always encodes
-		Verify: verdict,
-		Group:  map[string]any{"groups": p.groups},
-		Review: map[string]any{
+	var answer any
+	switch p.task {
+	case Verify:
+		answer = verdict
+	case Group:
+		answer = map[string]any{"groups": p.groups}
+	case Explain:
+		answer = map[string]any{"explanation": "A scripted explanation."}
+	case Merge:
+		answer = with(fields, map[string]any{"walkthrough": "A scripted walkthrough.", "duplicates": append([][]string{}, slices.Collect(maps.Values(p.titled))...)})
+	default:
+		answer = with(fields, map[string]any{
 			"summary": "A scripted review.", "files": p.files, "findings": findings,
 			"blast_radius": "None.", "tests": "Not judged.", "guard_symmetry": "No guards.",
-		},
-	}[p.task])
+		})
+	}
+	text, _ := json.Marshal(answer) // plain data always encodes
 	return Reply{Text: string(text)}, nil
+}
+
+func with(scripted, usual map[string]any) map[string]any {
+	maps.Copy(usual, scripted)
+	return usual
 }

@@ -14,6 +14,11 @@ const (
 	Review Task = "review"
 	Verify Task = "verify"
 	Group  Task = "group"
+	// Spec and Alerts are reviews that only a rule with that Task reports in.
+	Spec    Task = "spec"
+	Alerts  Task = "alerts"
+	Merge   Task = "merge"
+	Explain Task = "explain"
 )
 
 // Rule scripts the answer to the requests that it matches. Every matching Hold
@@ -36,6 +41,9 @@ type Rule struct {
 	Hold string `json:"hold,omitempty"`
 	// Report adds a finding to a review, once for each file that shows When.
 	Report *Finding `json:"report,omitempty"`
+	// Fields are added to the answer of a review or a merge. A merge says by itself that
+	// findings with the same title are duplicates.
+	Fields map[string]any `json:"fields,omitempty"`
 	// Verdict answers the verifier.
 	Verdict *Verdict `json:"verdict,omitempty"`
 	// Reply is sent as it is, in place of the answer.
@@ -56,6 +64,10 @@ type Finding struct {
 	Category    string  `json:"category"`
 	Replacement *string `json:"replacement"`
 	Trigger     string  `json:"trigger"`
+	Basis       string  `json:"basis,omitempty"`
+	Type        string  `json:"type,omitempty"`
+	SpecPath    string  `json:"spec_path,omitempty"`
+	SpecQuote   string  `json:"spec_quote,omitempty"`
 }
 
 // Verdict is what a verifier answers. Outcome is Verified, Refuted or

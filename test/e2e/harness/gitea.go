@@ -38,6 +38,22 @@ type Gitea struct {
 	Token string
 	// KnownHosts is the line that vouches for its SSH server.
 	KnownHosts string
+	// sudo is the user in whose name calls are made, if not GiteaUser.
+	sudo string
+}
+
+// The other users. A repository that is Shared lets the first two push.
+const (
+	Author     = "author"
+	Maintainer = "maintainer"
+	Outsider   = "outsider"
+)
+
+// As returns the Gitea as another user calls it.
+func (g *Gitea) As(user string) *Gitea {
+	as := *g
+	as.sudo = user
+	return &as
 }
 
 // StartGitea starts a Gitea that keeps all its files in dir.
@@ -56,7 +72,7 @@ func (c *Cluster) StartGitea(ctx context.Context, dir string) (*Gitea, error) {
 	var err error
 	for _, args := range [][]string{
 		{"migrate"},
-		{"admin", "user", "create", "--username", GiteaUser, "--email", "acme@example.invalid", "--password", rand.Text(), "--must-change-password=false"},
+		{"admin", "user", "create", "--admin", "--username", GiteaUser, "--email", "acme@example.invalid", "--password", rand.Text(), "--must-change-password=false"},
 		{"admin", "user", "generate-access-token", "--username", GiteaUser, "--scopes", "all", "--raw"},
 	} {
 		if g.Token, err = output(Command(ctx, dir, "gitea", append([]string{config}, args...)...)); err != nil {
@@ -66,6 +82,12 @@ func (c *Cluster) StartGitea(ctx context.Context, dir string) (*Gitea, error) {
 	// Gitea's warnings come first, on the same stream.
 	g.Token = g.Token[strings.LastIndex(g.Token, "\n")+1:]
 	g.Server, err = Serve(ctx, dir, web, "gitea", config, "web")
+	for _, name := range []string{Author, Maintainer, Outsider} {
+		if err == nil {
+			user := map[string]any{"username": name, "email": name + "@example.invalid", "password": rand.Text(), "must_change_password": false}
+			err = g.Call(ctx, http.MethodPost, "/admin/users", user, nil)
+		}
+	}
 	return g, err
 }
 
@@ -97,6 +119,7 @@ func (g *Gitea) Call(ctx context.Context, method, path string, in, out any) erro
 	}
 	request.Header.Set("Authorization", "token "+g.Token)
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Sudo", g.sudo)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err

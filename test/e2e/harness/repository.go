@@ -61,5 +61,5 @@ func (r *Repository) AddDeployKey(ctx context.Context, key *SSHKey) error {
 }
 
 func (r *Repository) post(ctx context.Context, path string, in, out any) error {
-	return r.gitea.Call(ctx, http.MethodPost, "/repos/"+r.FullName+path, in, out)
+	return r.Call(ctx, http.MethodPost, path, in, out)
 }

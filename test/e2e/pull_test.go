@@ -1,0 +1,31 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"assay.dev/assay/test/e2e/harness"
+	"assay.dev/assay/test/scenario"
+)
+
+var _ = Describe("A pull request on Gitea", func() {
+	It("goes from its webhook to a green status, and nothing is said twice", func(ctx SpecContext) {
+		p := newProject(ctx)
+		p.Configure(ctx)
+		// Only the test cluster's own machine reaches a Service, so elsewhere the forge is polled.
+		hooks := ""
+		if os.Getenv("CLUSTER_DIR") != "" {
+			var service corev1.Service
+			Expect(cluster.Get(ctx, client.ObjectKey{Namespace: harness.ManagerNamespace, Name: "assay"}, &service)).To(Succeed())
+			hooks = "http://" + service.Spec.ClusterIP
+		}
+		scenario.Converse(ctx, p, p.Follow(ctx, gitea, hooks))
+		expectNone(exposed(ctx, p), gitea.Token)
+	})
+})
