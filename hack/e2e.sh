@@ -21,4 +21,10 @@ else
   hack/cluster.sh up
 fi
 hack/cluster.sh load dist/assay-image.tar
+hack/tools.sh tflint buf
+go build -o bin/ ./examples/agent
+for program in .cache/tools/bin/{tflint,buf} bin/agent; do
+  hack/program-image.sh "$program" dist/program-image.tar
+  hack/cluster.sh load dist/program-image.tar
+done
 go test -exec "'$PWD/hack/cluster.sh' exec" "${suite[@]}"

@@ -3,7 +3,7 @@
 #
 #   hack/tools.sh NAME...
 #
-# Names: controller-gen, golangci-lint, shellcheck, helm, envtest, cluster, gitea, llama.cpp,
+# Names: controller-gen, golangci-lint, shellcheck, helm, envtest, cluster, gitea, tflint, buf, llama.cpp,
 # and packages (the cluster's and the image's Debian packages; needs root).
 #
 # Built programs come from conda-forge, through micromamba, mamba or conda. Without one
@@ -15,6 +15,8 @@ GOLANGCI_LINT_VERSION=2.12.2
 SHELLCHECK_VERSION=0.11.0
 HELM_VERSION=4.2.0
 GITEA_VERSION=1.25.5
+TFLINT_VERSION=0.62.1
+BUF_VERSION=1.66.0
 COREDNS_VERSION=1.8.4
 LLAMA_CPP_VERSION=9222
 SETUP_ENVTEST_VERSION=0.25.3
@@ -113,6 +115,8 @@ install_tool() {
     helm) from_conda_or_go kubernetes-helm $HELM_VERSION helm helm.sh/helm/v4/cmd/helm ;;
     shellcheck) from_conda shellcheck $SHELLCHECK_VERSION shellcheck ;;
     gitea) from_conda gitea $GITEA_VERSION gitea ;;
+    tflint) from_conda tflint $TFLINT_VERSION tflint ;;
+    buf) from_conda buf $BUF_VERSION buf ;;
     llama.cpp) from_conda llama.cpp $LLAMA_CPP_VERSION llama-server ;;
     packages) debian_packages ;;
     envtest)

@@ -45,10 +45,12 @@ func (v *visit) poll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored, _ := v.polled.Swap(v.key, open)
-	before, _ := stored.(map[series.Key]string)
+	stored, _ := v.polled.Load(v.key)
+	before, _ := stored.([2]map[series.Key]string)
+	v.polled.Store(v.key, [2]map[series.Key]string{open, before[0]})
 	for key, shown := range open {
-		if before[key] != shown {
+		// A change is looked at in two polls, because a forge's time of update is too coarse to show one right after it.
+		if before[0][key] != shown || before[1][key] != shown {
 			v.look(ctx, key)
 		}
 	}
@@ -73,8 +75,8 @@ func (v *visit) openSeries(ctx context.Context, known map[series.Key]bool) (map[
 		if key.Number = pull.Number; !known[key] && (triggers == nil || pull.Updated.Before(watchedSince(v.repository))) {
 			continue
 		}
-		// Forges count in seconds, so a second change within one would not show.
-		open[key] = fmt.Sprint(v.repository.Generation, pull.HeadSHA, pull.Updated.Unix(), pull.Labels, v.Clock.Since(pull.Updated) < 2*time.Second)
+
+		open[key] = fmt.Sprint(v.repository.Generation, pull.HeadSHA, pull.Updated.Unix(), pull.Labels)
 	}
 	if triggers == nil || len(triggers.Branches) == 0 {
 		return open, nil

@@ -59,7 +59,7 @@ type Triggers struct {
 	client client.Client
 	reader client.Reader
 	looks  chan event.TypedGenericEvent[series.Key]
-	// polled holds, by repository, what the last poll showed; pushes holds, by series, the head that is being debounced.
+	// polled holds, by repository, what the last two polls showed; pushes holds, by series, the head that is being debounced.
 	polled, pushes sync.Map
 }
 

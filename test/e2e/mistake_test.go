@@ -39,7 +39,8 @@ var _ = Describe("A mistake shows its cause in kubectl get", func() {
 	It("for a wrong URL", func(ctx SpecContext) {
 		p.Configure(ctx)
 		spec.URL = gitea.URL + "/" + harness.GiteaUser + "/no-such-repository.git"
-		expectFailure(ctx, "RepositoryUnreachable", "no-such-repository")
+		// Like GitHub, Gitea answers as it does for a private repository.
+		expectFailure(ctx, "CredentialRefused", "no-such-repository.git wants a credential; check the URL")
 	})
 
 	It("for a wrong model name", func(ctx SpecContext) {
