@@ -38,14 +38,14 @@ linters:
             - {pkg: os, desc: the domain does no I/O}
         review-logic-runs-without-a-cluster:
           files:
-            - "**/internal/{review,task,model,git,code,checks,rules,evidence,reviewer,gateway,store,transport,forge,report,worker}/**"
+            - "**/internal/{review,task,model,git,code,checks,rules,evidence,reviewer,gateway,store,transport,forge,report,worker,engine,program,consumers,knowledge,publish,local,fix}/**"
             - "**/cmd/worker/**"
             - "!$test"
           deny:
             - {pkg: k8s.io/client-go, desc: review logic also runs on a laptop}
             - {pkg: sigs.k8s.io/controller-runtime, desc: review logic also runs on a laptop}
             - {pkg: assay.dev/assay/internal/controller, desc: drivers call review logic and not the reverse}
-            - {pkg: assay.dev/assay/internal/local, desc: drivers call review logic and not the reverse}
+            - {pkg: assay.dev/assay/internal/desk, desc: drivers call review logic and not the reverse}
             - {pkg: assay.dev/assay/internal/cli, desc: drivers call review logic and not the reverse}
         the-api-is-importable:
           files: ["**/api/v1alpha1/**", "!$test"]
@@ -55,6 +55,13 @@ linters:
           files: ["**/cmd/**", "**/internal/**", "!**/test/**", "!$test"]
           deny:
             - {pkg: assay.dev/assay/test, desc: only tests may use it}
+    ginkgolinter:
+      # Tables compare a condition with the case's flag.
+      suppress-compare-assertion: true
+      suppress-len-assertion: true
+    misspell:
+      # GitLab's own spelling, and mistakes that tests make on purpose.
+      ignore-rules: [noteable, reveiw, nmae]
     funlen:
       lines: 70
       statements: 50

@@ -35,10 +35,13 @@ lint: ## Run golangci-lint and go vet, on every suite too.
 	$(TOOLS)/golangci-lint run --build-tags=$(SUITE_TAGS) ./...
 	go vet -tags=$(SUITE_TAGS) ./...
 
-.PHONY: lint-shell
-lint-shell: ## Run shellcheck.
-	hack/tools.sh shellcheck
-	$(TOOLS)/shellcheck .ci/run hack/*.sh
+.PHONY: lint-scripts
+lint-scripts: ## Lint the shell, JavaScript and Python sources, and check the JavaScript's types.
+	hack/tools.sh shellcheck deno ruff
+	$(TOOLS)/shellcheck .ci/run hack/*.sh test/model/*.sh
+	$(TOOLS)/deno lint internal/web/assets/page.js
+	$(TOOLS)/deno check --no-lock internal/web/assets/page.js
+	$(TOOLS)/ruff check --no-cache --select=E4,E9,F,ANN test/model
 
 .PHONY: test
 test: ## Run the unit and envtest suites.

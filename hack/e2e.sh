@@ -7,7 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 suite=(./test/e2e -vet=off -count=1 -timeout=25m -v -ginkgo.v "$@")
 
-hack/tools.sh helm gitea
+hack/tools.sh helm gitea chromium
 if [ -n "${HOST_IP:-}" ]; then
   exec go test "${suite[@]}"
 fi

@@ -9,7 +9,8 @@ root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
 chmod 755 "$root"
 install -D "$program" "$root/usr/local/bin/$name"
-for library in $(ldd "$program" 2>/dev/null | grep -o '/[^ ]* (' | tr -d ' (' || true); do
+# A program may need the loader and no library, which ldd then does not show; that of the shell is the same.
+for library in $(ldd "$program" /bin/sh 2>/dev/null | grep -o '/[^ ]* (' | tr -d ' (' || true); do
   install -D "$library" "$root$library"
 done
 "$(dirname "$0")/image.sh" "$root" "localhost/$name:dev" "/usr/local/bin/$name" "$2"

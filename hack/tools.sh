@@ -4,7 +4,7 @@
 #   hack/tools.sh NAME...
 #
 # Names: controller-gen, golangci-lint, shellcheck, helm, envtest, cluster, gitea, tflint, buf, llama.cpp,
-# and packages (the cluster's and the image's Debian packages; needs root).
+# deno, ruff, and two that need root: packages (the cluster's and the image's Debian packages) and chromium.
 #
 # Built programs come from conda-forge, through micromamba, mamba or conda. Without one
 # of those, Go provides all that `make test`, `make lint` and `make generate` need.
@@ -17,6 +17,8 @@ HELM_VERSION=4.2.0
 GITEA_VERSION=1.25.5
 TFLINT_VERSION=0.62.1
 BUF_VERSION=1.66.0
+DENO_VERSION=2.8.0
+RUFF_VERSION=0.16.9
 COREDNS_VERSION=1.8.4
 LLAMA_CPP_VERSION=9222
 SETUP_ENVTEST_VERSION=0.25.3
@@ -96,9 +98,9 @@ control_plane() {
 }
 
 debian_packages() {
-  command -v apt-get >/dev/null || fail "install what Debian calls ${DEBIAN_PACKAGES[*]}; see CONTRIBUTING.md"
+  command -v apt-get >/dev/null || fail "install what Debian calls $*; see CONTRIBUTING.md"
   local package missing=()
-  for package in "${DEBIAN_PACKAGES[@]}"; do
+  for package in "$@"; do
     dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
@@ -118,7 +120,10 @@ install_tool() {
     tflint) from_conda tflint $TFLINT_VERSION tflint ;;
     buf) from_conda buf $BUF_VERSION buf ;;
     llama.cpp) from_conda llama.cpp $LLAMA_CPP_VERSION llama-server ;;
-    packages) debian_packages ;;
+    deno) from_conda deno $DENO_VERSION deno ;;
+    ruff) from_conda ruff $RUFF_VERSION ruff ;;
+    packages) debian_packages "${DEBIAN_PACKAGES[@]}" ;;
+    chromium) command -v chromium google-chrome >/dev/null || debian_packages chromium fonts-dejavu-core ;;
     envtest)
       if [ -n "$conda" ] && [ "$(uname -s)" = Linux ]; then
         control_plane

@@ -1,5 +1,9 @@
 package v1alpha1
 
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+)
+
 // ReviewFindingStatus is a finding's verification and state.
 type ReviewFindingStatus struct {
 	Observation `json:",inline"`
@@ -113,4 +117,12 @@ type Verification struct {
 	// +kubebuilder:validation:MaxLength=2000
 	// +optional
 	Quote string `json:"quote,omitempty"`
+}
+
+// HonouredTriage returns the finding's triage, once the manager has seen that the admission policy vouches for it.
+func (f *ReviewFinding) HonouredTriage() *Triage {
+	if f.Status.ObservedGeneration != f.Generation || meta.IsStatusConditionFalse(f.Status.Conditions, ConditionApprovalsEnforced) {
+		return nil
+	}
+	return f.Spec.Triage
 }

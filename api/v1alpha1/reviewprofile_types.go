@@ -30,7 +30,7 @@ type ReviewProfile struct {
 	// Valid, InvalidProfile and SecretNotFound.
 	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
-	Status Observation `json:"status,omitzero"`
+	Status ReviewProfileStatus `json:"status,omitzero"`
 }
 
 // ReviewProfileSpec says how to review.
@@ -119,6 +119,14 @@ type ReviewProfileSpec struct {
 	// +kubebuilder:default={}
 	// +optional
 	Jobs Jobs `json:"jobs,omitzero"`
+
+	// sharedWith are globs of the namespaces that may use this profile when they have none
+	// of its name. It counts only in the manager's namespace. They never see its keys.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=63
+	// +optional
+	SharedWith []string `json:"sharedWith,omitempty"`
 }
 
 // Model is a language model, and how to reach it.
@@ -192,6 +200,10 @@ type Model struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Fallback string `json:"fallback,omitempty"`
+
+	// price lets a run's status show what it cost.
+	// +optional
+	Price *Price `json:"price,omitempty"`
 }
 
 // Verifier chooses who checks the reviewer.
@@ -209,6 +221,13 @@ type Budget struct {
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	TokensPerRun int64 `json:"tokensPerRun,omitempty"`
+
+	// Caps hold for all runs of the profile together.
+	Caps `json:",inline"`
+
+	// perNamespace holds for the runs of each namespace that uses the profile.
+	// +optional
+	PerNamespace Caps `json:"perNamespace,omitzero"`
 }
 
 // Slices says how a change is divided.
@@ -351,6 +370,44 @@ type Jobs struct {
 	// 128Mi of memory, and is limited to 2Gi of memory.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
+
+	// labels are added to each Job and pod, such as kueue.x-k8s.io/queue-name. The time for
+	// which Kueue holds a Job does not count.
+	// +kubebuilder:validation:MaxProperties=32
+	// +optional
+	Labels map[string]Text `json:"labels,omitempty"`
+
+	// annotations are added to each pod.
+	// +kubebuilder:validation:MaxProperties=32
+	// +optional
+	Annotations map[string]Text `json:"annotations,omitempty"`
+
+	// nodeSelector is that of each pod.
+	// +kubebuilder:validation:MaxProperties=32
+	// +optional
+	NodeSelector map[string]Text `json:"nodeSelector,omitempty"`
+
+	// tolerations are those of each pod.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// imagePullSecrets name Secrets in the run's namespace.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	ImagePullSecrets []SecretReference `json:"imagePullSecrets,omitempty"`
+
+	// runtimeClassName is that of each pod, such as a sandbox's.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	RuntimeClassName *string `json:"runtimeClassName,omitempty"`
+
+	// priorityClassName is that of each pod.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
 }
 
 // ReviewProfileList is a list of ReviewProfile.

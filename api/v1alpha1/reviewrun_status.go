@@ -127,6 +127,16 @@ type ReviewRunStatus struct {
 	// publication is set for a run of a pull request or a watched branch.
 	// +optional
 	Publication *Publication `json:"publication,omitempty"`
+
+	// cost is what the tokens cost, by the prices in the profile.
+	// +kubebuilder:validation:MaxLength=32
+	// +optional
+	Cost string `json:"cost,omitempty"`
+
+	// retried is the value of the annotation assay.dev/retry that the run last started under.
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	Retried string `json:"retried,omitempty"`
 }
 
 // Finished reports whether the run is final.
@@ -134,6 +144,11 @@ func (r *ReviewRun) Finished() bool { return r.Status.CompletionTime != nil }
 
 // GateDecision is how a gate was closed.
 type GateDecision struct {
+	// reason is what the decider said, in the annotation assay.dev/reason.
+	// +kubebuilder:validation:MaxLength=1000
+	// +optional
+	Reason string `json:"reason,omitempty"`
+
 	// gate is the gate's name.
 	// +kubebuilder:validation:Enum=spend;publish;verdict
 	Gate string `json:"gate"`

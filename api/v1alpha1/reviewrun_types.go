@@ -43,7 +43,7 @@ type ReviewRun struct {
 // +kubebuilder:validation:XValidation:rule="has(self.repository) != has(self.url)",message="set either repository or url"
 // +kubebuilder:validation:XValidation:rule="has(self.pullRequest) || has(self.branch) ? has(self.pullRequest) != has(self.branch) && !has(self.base) && !has(self.head) : has(self.base) && has(self.head)",message="set either pullRequest, or both base and head, or branch"
 // +kubebuilder:validation:XValidation:rule="!has(self.branch) || has(self.repository)",message="branch needs repository: a ReviewRepository that watches it"
-// +kubebuilder:validation:XValidation:rule="(has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch : !has(oldSelf.branch)) && (has(self.trigger) ? has(oldSelf.trigger) && self.trigger == oldSelf.trigger : !has(oldSelf.trigger))",message="spec is immutable but for suspend and cancel; create another ReviewRun"
+// +kubebuilder:validation:XValidation:rule="self.?advisory.orValue(false) == oldSelf.?advisory.orValue(false) && (has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch : !has(oldSelf.branch)) && (has(self.trigger) ? has(oldSelf.trigger) && self.trigger == oldSelf.trigger : !has(oldSelf.trigger))",message="spec is immutable but for suspend and cancel; create another ReviewRun"
 // +kubebuilder:validation:XValidation:rule="!has(self.pullRequest) || has(self.repository)",message="pullRequest needs repository: a ReviewRepository that names its forge"
 // +kubebuilder:validation:XValidation:rule="(has(self.repository) ? has(oldSelf.repository) && self.repository == oldSelf.repository : !has(oldSelf.repository)) && (has(self.url) ? has(oldSelf.url) && self.url == oldSelf.url : !has(oldSelf.url)) && (has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest == oldSelf.pullRequest : !has(oldSelf.pullRequest)) && (has(self.base) ? has(oldSelf.base) && self.base == oldSelf.base : !has(oldSelf.base)) && (has(self.head) ? has(oldSelf.head) && self.head == oldSelf.head : !has(oldSelf.head)) && (has(self.profile) ? has(oldSelf.profile) && self.profile == oldSelf.profile : !has(oldSelf.profile)) && (has(self.rigor) ? has(oldSelf.rigor) && self.rigor == oldSelf.rigor : !has(oldSelf.rigor)) && (has(self.mode) ? has(oldSelf.mode) && self.mode == oldSelf.mode : !has(oldSelf.mode)) && (has(self.specs) ? has(oldSelf.specs) && self.specs == oldSelf.specs : !has(oldSelf.specs)) && (has(self.author) ? has(oldSelf.author) && self.author == oldSelf.author : !has(oldSelf.author))",message="spec is immutable but for suspend and cancel; create another ReviewRun"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)",message="cancel is final; create another ReviewRun"
@@ -121,6 +121,11 @@ type ReviewRunSpec struct {
 	// another takes its place, and pruned in time, so do not set it by hand.
 	// +optional
 	Trigger *RunTrigger `json:"trigger,omitempty"`
+
+	// advisory makes the run succeed whatever comes of it, without waiting at the verdict gate,
+	// so that it never stops a pipeline. Its verdict and a pull request's status stay true.
+	// +optional
+	Advisory bool `json:"advisory,omitempty"`
 
 	// suspend starts no new Jobs and stops the run's clocks. Running Jobs finish.
 	// +optional

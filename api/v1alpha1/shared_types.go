@@ -25,6 +25,21 @@ const (
 	RejectPrefix  = "reject.assay.dev/"
 )
 
+// Annotations that ask the manager for something. Each new value asks once more.
+const (
+	// AnnotationRetry starts over a run that failed without a verdict.
+	AnnotationRetry = "assay.dev/retry"
+	// AnnotationProbe puts a very short question to each of a profile's models.
+	AnnotationProbe = "assay.dev/probe"
+)
+
+// AnnotationReason may accompany a decision, and is recorded with it.
+const AnnotationReason = "assay.dev/reason"
+
+// Text is the value of a label or an annotation.
+// +kubebuilder:validation:MaxLength=1024
+type Text string
+
 // Types of condition.
 const (
 	// ConditionReady is True for a run that succeeded, and for a profile or a
@@ -43,6 +58,8 @@ const (
 	ConditionPublished = "Published"
 	// ConditionTriggering is False while a repository's forge cannot be polled.
 	ConditionTriggering = "Triggering"
+	// ConditionModelsAnswer says how a profile's last probe went.
+	ConditionModelsAnswer = "ModelsAnswer"
 )
 
 // DefaultProfile is the profile of a run that names none.

@@ -16,6 +16,16 @@ crds:
 replicas: 1
 # Runs past this number wait in the queue.
 maxActiveRuns: 20
+# The most of those in one namespace, or 0 for no such limit.
+maxActiveRunsPerNamespace: 0
+# The only namespaces to serve, and to have rights in, beside the manager's own. Empty, it serves all.
+watchNamespaces: []
+# Globs of the hosts that repositories may be on. Empty, any will do.
+allowedHosts: []
+networkPolicy:
+  # In these namespaces, review pods reach only the manager and DNS.
+  namespaces: []
+  dnsNamespace: kube-system
 # How long a Secret, image or profile may be missing before the run fails.
 gracePeriod: 5m
 
@@ -25,7 +35,7 @@ store:
   # A PersistentVolumeClaim to use in place of an emptyDir. Most need podSecurityContext.fsGroup.
   existingClaim: ""
 
-# More variables for the manager, such as HTTPS_PROXY and NO_PROXY.
+# More variables for the manager, such as HTTPS_PROXY, NO_PROXY and OTEL_EXPORTER_OTLP_ENDPOINT.
 env: []
 resources:
   requests:

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"time"
 
@@ -21,6 +22,8 @@ type flags struct {
 	storeDir                         string
 	storeSize                        resource.QuantityValue
 	maxActiveRuns                    int
+	maxPerNamespace                  int
+	watched, allowedHosts            []string
 	gracePeriod                      time.Duration
 	leaderElect                      bool
 	logging                          zap.Options
@@ -38,6 +41,16 @@ func parseFlags() *flags {
 	flag.StringVar(&f.storeDir, "store-dir", "/store", "The directory that caches evidence and model replies.")
 	flag.Var(&f.storeSize, "store-size", "The most that the store holds.")
 	flag.IntVar(&f.maxActiveRuns, "max-active-runs", 20, "The most runs that have Jobs at once. Others are queued.")
+	flag.IntVar(&f.maxPerNamespace, "max-active-runs-per-namespace", 0, "The most of those in one namespace, or 0 for no such limit.")
+	flag.Func("watch-namespace", "A namespace to serve beside the manager's own; may be repeated. With none, it serves all.", func(name string) error {
+		f.watched = append(f.watched, name, f.namespace)
+		return nil
+	})
+	flag.Func("allowed-host", "A glob of the hosts that repositories may be on; may be repeated. With none, any will do.", func(glob string) error {
+		f.allowedHosts = append(f.allowedHosts, glob)
+		_, err := path.Match(glob, "")
+		return err
+	})
 	flag.DurationVar(&f.gracePeriod, "grace-period", 5*time.Minute, "How long a run waits for a missing profile, Secret, image or node before it fails.")
 	flag.BoolVar(&f.leaderElect, "leader-elect", true, "Act only while holding the lease. Turn it off only for a single process.")
 	f.logging.BindFlags(flag.CommandLine)

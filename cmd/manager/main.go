@@ -14,13 +14,13 @@ import (
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/controller"
+	"assay.dev/assay/internal/credential"
 	"assay.dev/assay/internal/operator"
 	"assay.dev/assay/internal/store"
 	"assay.dev/assay/internal/workerapi"
@@ -66,9 +66,15 @@ func run(ctx context.Context, f *flags) error {
 	}
 
 	worker := controller.Worker{Image: f.workerImage, PullPolicy: corev1.PullPolicy(f.workerPullPolicy), ManagerURL: "https://" + host, ManagerCA: certificate.PEM}
+	tracer, err := newTracer(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tracer.Shutdown(context.WithoutCancel(ctx)) }() // it only loses the last spans
 	handlers, err := operator.Setup(ctx, mgr, controller.Options{
-		Store: blobs, Worker: worker, Clock: clock.RealClock{}, MaxActiveRuns: f.maxActiveRuns, GracePeriod: f.gracePeriod,
-	})
+		Store: blobs, Worker: worker, Clock: clock.RealClock{}, Tracer: tracer,
+		MaxActiveRuns: f.maxActiveRuns, MaxPerNamespace: f.maxPerNamespace, GracePeriod: f.gracePeriod,
+	}, credential.Policy{Namespace: f.namespace, AllowedHosts: f.allowedHosts})
 	if err != nil {
 		return err
 	}
@@ -76,8 +82,7 @@ func run(ctx context.Context, f *flags) error {
 	err = errors.Join(
 		mgr.Add(&workerapi.Listener{Address: f.workerAPI, Certificate: certificate, Handler: handlers.Workers}),
 		mgr.Add(&manager.Server{Name: "webhooks", Server: webhooks, OnlyServeWhenLeader: true, ShutdownTimeout: new(webhookTimeout)}),
-		mgr.AddHealthzCheck("ping", healthz.Ping),
-		mgr.AddReadyzCheck("ping", healthz.Ping),
+		watchHealth(mgr, f.storeDir),
 	)
 	if err != nil {
 		return err
@@ -90,7 +95,7 @@ func newManager(f *flags) (ctrl.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache, err := controller.CacheOptions()
+	cache, err := controller.CacheOptions(f.watched...)
 	if err = errors.Join(err, v1alpha1.AddToScheme(scheme.Scheme)); err != nil {
 		return nil, err
 	}

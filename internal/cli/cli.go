@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"assay.dev/assay/internal/report"
+	"assay.dev/assay/internal/review"
 )
 
 // The exit statuses.
@@ -32,20 +34,44 @@ type exitError struct {
 func (e *exitError) Error() string { return fmt.Sprintf("exit status %d", e.status) }
 
 func failed(cause error) error {
-	if cause == nil {
-		return nil
+	if _, hasStatus := errors.AsType[*exitError](cause); cause == nil || hasStatus {
+		return cause
 	}
 	return &exitError{exitFailed, cause}
 }
 
-// Run runs a command line, without the program's name, and returns its exit status.
-func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+var errInterrupted = &exitError{exitInterrupted, errors.New("interrupted")}
+
+func newRoot() *cobra.Command {
 	root := group("assay", "Review code changes with checks and language models",
-		reviewCommand(),
-		group("rules", "Work with a repository's .assay.yaml", rulesCheckCommand(), rulesSchemaCommand()),
-		versionCommand(),
-	)
+		doctorCommand(), versionCommand(), group("rules", "Work with a repository's .assay.yaml", rulesCheckCommand(), rulesSchemaCommand()))
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	section("Review:", reviewCommand(), runCommand(), waitCommand(), rerunCommand())
+	section("Read:", listCommand(), showCommand(), findingsCommand(), explainCommand(), logsCommand(), uiCommand(), mcpCommand())
+	section("Act:", append(steerCommands(), fixCommand(), decideCommand("approve", review.Approved), decideCommand("reject", review.Rejected),
+		triageCommand("resolve", "Mark findings as dealt with", review.StateResolved),
+		triageCommand("dismiss", "Mark findings as wrong or accepted", review.StateDismissed),
+		triageCommand("reopen", "Undo resolve or dismiss", review.StateOpen))...)
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return refuseEmpty(command.Flags()) }
 	root.SilenceErrors, root.SilenceUsage = true, true
+	return root
+}
+
+// Run runs a command line, and returns its exit status.
+func Run(ctx context.Context, commandLine []string, stdout, stderr io.Writer) int {
+	root, args := newRoot(), commandLine[1:]
+	switch filepath.Base(commandLine[0]) {
+	case "kubectl-assay":
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl assay"}
+	case "kubectl_complete-assay": // kubectl asks a program of this name to complete its plugin
+		args = append([]string{cobra.ShellCompRequestCmd}, args...)
+	}
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

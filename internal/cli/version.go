@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -14,11 +15,18 @@ func versionCommand() *cobra.Command {
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			version := "(unknown)"
-			if build, ok := debug.ReadBuildInfo(); ok {
-				version = build.Main.Version
-			}
-			return write(command, fmt.Sprintf("assay %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH))
+
+			return write(command, fmt.Sprintf("assay %s %s %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH))
 		},
 	}
+}
+
+// release is set by the linker, in a packaged build.
+var release string
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(release, build.Main.Version)
+	}
+	return cmp.Or(release, "(unknown)")
 }

@@ -96,10 +96,16 @@ func (p *pass) gather(ctx context.Context) (*ledger.Admission, forge.Forge, erro
 	spec := &p.run.Spec
 	admission := &ledger.Admission{Change: profile.Change(spec)}
 	vault := p.Vault.In(p.run.Namespace)
+	if err := vault.CheckHosts(spec.URL); err != nil {
+		return nil, nil, err
+	}
 	var host forge.Forge
 	if spec.Repository != "" {
 		var repository v1alpha1.ReviewRepository
-		err := get(ctx, p.client, p.run.Namespace, spec.Repository, &repository)
+		err := p.client.Get(ctx, client.ObjectKey{Namespace: p.run.Namespace, Name: spec.Repository}, &repository)
+		if apierrors.IsNotFound(err) {
+			err = review.Fail(reasonRepositoryNotFound, "ReviewRepository %q does not exist in namespace %s; create it", spec.Repository, p.run.Namespace)
+		}
 		if err == nil && repository.Spec.IsPattern() {
 			err = review.Fail(credential.InvalidRepository, "ReviewRepository %q is a pattern; name one that it has created", spec.Repository)
 		}
@@ -117,31 +123,20 @@ func (p *pass) gather(ctx context.Context) (*ledger.Admission, forge.Forge, erro
 	}
 
 	admission.ProfileName = cmp.Or(spec.Profile, admission.Repository.Profile, v1alpha1.DefaultProfile)
-	var found v1alpha1.ReviewProfile
-	if err := get(ctx, p.client, p.run.Namespace, admission.ProfileName, &found); err != nil {
+	found, err := p.Vault.Profile(ctx, p.client, p.run.Namespace, admission.ProfileName)
+	if err != nil {
 		return nil, nil, err
 	}
 	admission.Profile = *profile.ForRun(&found.Spec, spec)
-	if err := checkProfile(ctx, vault, &admission.Profile); err != nil {
+	if found.Namespace != p.run.Namespace {
+		admission.SharedFrom, admission.Profile.SharedWith = found.Namespace, nil
+	}
+	if err := checkProfile(ctx, p.Vault.In(found.Namespace), &admission.Profile); err != nil {
 		return nil, nil, err
 	}
-	var err error
 	admission.Settings, _, err = profile.Resolve(&admission.Profile)
 	// One profile may serve a repository and its consumers.
 	others := &admission.Settings.Consumers.Repositories
 	*others = slices.DeleteFunc(slices.Clone(*others), func(name string) bool { return name == spec.Repository })
 	return admission, host, err
-}
-
-// get reads a profile or a repository, and names the one that is missing.
-func get(ctx context.Context, c client.Client, namespace, name string, into client.Object) error {
-	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into)
-	if !apierrors.IsNotFound(err) {
-		return err
-	}
-	kind, reason := "ReviewProfile", reasonProfileNotFound
-	if _, ok := into.(*v1alpha1.ReviewRepository); ok {
-		kind, reason = "ReviewRepository", reasonRepositoryNotFound
-	}
-	return review.Fail(reason, "%s %q does not exist in namespace %s; create it", kind, name, namespace)
 }

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"cmp"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,12 +13,12 @@ import (
 
 // Reasons that only a cluster gives. Package review has those of the review itself.
 const (
-	reasonValid                review.Reason = "Valid"
-	reasonQueued               review.Reason = "Queued"
-	reasonSuspended            review.Reason = "Suspended"
-	reasonCancelled            review.Reason = "Cancelled"
-	reasonRetrying             review.Reason = "Retrying"
-	reasonProfileNotFound      review.Reason = "ProfileNotFound"
+	reasonValid     review.Reason = "Valid"
+	reasonQueued    review.Reason = "Queued"
+	reasonSuspended review.Reason = "Suspended"
+	reasonCancelled review.Reason = "Cancelled"
+	reasonRetrying  review.Reason = "Retrying"
+
 	reasonRepositoryNotFound   review.Reason = "RepositoryNotFound"
 	reasonAwaitingBuild        review.Reason = "AwaitingBuild"
 	reasonNothingNew           review.Reason = "NothingNew"
@@ -61,11 +62,11 @@ func (p *pass) finish(end *review.End) {
 	status.Reason, status.Gate, status.CompletionTime = string(end.Reason), "", &metav1.Time{Time: p.now}
 	message := end.Message
 	if n := len(status.Decisions); n > 0 && status.Decisions[n-1].By != "" && status.Decisions[n-1].Decision == string(end.Reason) {
-		message += " by " + status.Decisions[n-1].By
+		message += strings.TrimSuffix(" by "+status.Decisions[n-1].By+": "+status.Decisions[n-1].Reason, ": ")
 	}
 	meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionReconciling)
 	setCondition(&status.Observation, v1alpha1.ConditionFinished, metav1.ConditionTrue, end.Reason, message)
-	if end.Passed {
+	if end.Passed || p.run.Spec.Advisory && end.Reason != reasonCancelled {
 		status.Phase = v1alpha1.PhaseSucceeded
 		setCondition(&status.Observation, v1alpha1.ConditionReady, metav1.ConditionTrue, end.Reason, message)
 		return

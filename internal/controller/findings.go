@@ -7,7 +7,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
@@ -38,10 +37,9 @@ func (p *pass) observeFindings(ctx context.Context, from client.Reader, selectio
 	return nil
 }
 
-// honouredTriage returns a finding's triage, if the manager has seen that the policy vouches for it.
 func honouredTriage(finding *v1alpha1.ReviewFinding) review.Triage {
-	t, status := finding.Spec.Triage, &finding.Status
-	if t == nil || status.ObservedGeneration != finding.Generation || meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionApprovalsEnforced) {
+	t := finding.HonouredTriage()
+	if t == nil {
 		return review.Triage{}
 	}
 	return review.Triage{State: review.FindingState(t.State), By: t.By, Reason: secrets.Mask(t.Reason)}

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/checks/secrets"
 	"assay.dev/assay/internal/review"
 )
 
@@ -26,6 +27,7 @@ func (p *pass) takeDecision(ctx context.Context) error {
 			return err
 		} else if enforced {
 			p.recordDecision(decision, by)
+			status.Decisions[len(status.Decisions)-1].Reason = clip(secrets.Mask(p.run.Annotations[v1alpha1.AnnotationReason]))
 		}
 	}
 	if p.current() {

@@ -40,7 +40,12 @@ func newJob(run *v1alpha1.ReviewRun, admission *ledger.Admission, t review.Task,
 	meta.Labels[v1alpha1.LabelTask] = string(t.Kind)
 	meta.Labels[v1alpha1.LabelTaskName] = t.Name
 	jobs := &admission.Profile.Jobs
+	meta.Labels = over(jobs.Labels, meta.Labels)
 	pod := newPod(jobs.Resources, worker)
+	pod.NodeSelector, pod.Tolerations, pod.RuntimeClassName, pod.PriorityClassName = over(jobs.NodeSelector, nil), jobs.Tolerations, jobs.RuntimeClassName, jobs.PriorityClassName
+	for _, ref := range jobs.ImagePullSecrets {
+		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference(ref))
+	}
 	if ref := admission.Repository.CloneSecretRef; ref != nil && t.Kind == review.KindPrepare {
 		// Optional, so that a Secret deleted since admission fails the fetch by name
 		// and does not leave the pod waiting for its volume.
@@ -57,11 +62,21 @@ func newJob(run *v1alpha1.ReviewRun, admission *ledger.Admission, t review.Task,
 			TTLSecondsAfterFinished: new(int32(jobTTLSeconds)),
 			PodFailurePolicy:        podFailurePolicy(),
 			Template: corev1.PodTemplateSpec{
-				ObjectMeta: metav1.ObjectMeta{Labels: maps.Clone(meta.Labels), Annotations: map[string]string{annotationRunName: run.Name}},
+				ObjectMeta: metav1.ObjectMeta{Labels: maps.Clone(meta.Labels), Annotations: over(jobs.Annotations, map[string]string{annotationRunName: run.Name})},
 				Spec:       pod,
 			},
 		},
 	}
+}
+
+// over lays Assay's own entries over those of a profile.
+func over(theirs map[string]v1alpha1.Text, ours map[string]string) map[string]string {
+	all := map[string]string{}
+	for key, value := range theirs {
+		all[key] = string(value)
+	}
+	maps.Copy(all, ours)
+	return all
 }
 
 // podFailurePolicy spends no retry on an eviction, and none on a hopeless task.

@@ -10,14 +10,19 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"assay.dev/assay/internal/controller"
+	"assay.dev/assay/internal/credential"
 	"assay.dev/assay/internal/operator"
 	"assay.dev/assay/internal/store"
+	"assay.dev/assay/internal/telemetry"
+	"assay.dev/assay/test/e2e/harness"
 	"assay.dev/assay/test/scenario"
 )
 
@@ -33,6 +38,7 @@ type testManager struct {
 	server *httptest.Server
 	api    atomic.Pointer[http.Handler]
 	ahead  atomic.Int64
+	spans  tracetest.InMemoryExporter
 	stop   func()
 }
 
@@ -61,14 +67,14 @@ func (m *testManager) start() {
 		Metrics:    metricsserver.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
 	}))
-	dir := scenario.Must(os.MkdirTemp("", "store")) //nolint:usetesting // it may outlive the spec that restarts the manager
+	dir := scenario.Must(os.MkdirTemp("", "store")) // it may outlive the spec that restarts the manager
 	blobs := scenario.Must(store.Open(dir, 1<<30))
 
 	ctx, cancel := context.WithCancel(context.Background())
 	handlers := scenario.Must(operator.Setup(ctx, mgr, controller.Options{
 		Store: blobs, Clock: m, MaxActiveRuns: maxActiveRuns, GracePeriod: gracePeriod,
-		Worker: controller.Worker{Image: "localhost/assay:test", ManagerURL: m.server.URL},
-	}))
+		Worker: controller.Worker{Image: "localhost/assay:test", ManagerURL: m.server.URL}, Tracer: telemetry.NewTracer(sdktrace.WithSyncer(&m.spans)),
+	}, credential.Policy{Namespace: harness.ManagerNamespace, AllowedHosts: []string{"127.0.0.1"}}))
 	mux := http.NewServeMux()
 	mux.Handle("/v1/", handlers.Workers)
 	mux.Handle("/hooks/", handlers.Webhooks)

@@ -15,9 +15,11 @@ import (
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/credential"
 	"assay.dev/assay/internal/forge"
+	"assay.dev/assay/internal/profile"
 	"assay.dev/assay/internal/publish"
 	"assay.dev/assay/internal/report"
 	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/telemetry"
 )
 
 const (
@@ -25,7 +27,6 @@ const (
 	publishTimeout  = 45 * time.Second
 	maxPublishPause = 5 * time.Minute
 	keyWebhookURL   = "url"
-	howToNameModel  = "Add one to the profile's `spec.models`."
 )
 
 // news is what others are to be told of the run at this step.
@@ -49,7 +50,7 @@ func (p *pass) news(step *review.Step) publish.Input {
 		standing.Gate, standing.Decision, standing.By = review.Gate(last.Gate), review.Decision(last.Decision), report.Person(last.By)
 	}
 	if plan := p.state.Plan(); plan != nil && len(p.state.Pending()) == 0 {
-		in.Report, in.Commits = report.New(p.state, howToNameModel), plan.Commits
+		in.Report, in.Commits = report.New(p.state, profile.HowToNameModel), plan.Commits
 	} else if step.Failure != nil {
 		standing.Message = step.Failure.Message
 	}
@@ -79,6 +80,9 @@ func (p *pass) publish(ctx context.Context, in publish.Input) (placements map[st
 	}
 	placements, err = p.deliver(ctx, &in)
 	failure, known := errors.AsType[*review.Failure](err)
+	if err != nil && (!known || failure.Reason != reasonSuperseded) {
+		telemetry.CountPublishError(p.run.Namespace)
+	}
 	switch {
 	case forge.Temporary(err) || errors.Is(err, context.DeadlineExceeded):
 		pause := max(forge.RetryAfter(err), min(time.Second<<min(publication.Failures, 10), maxPublishPause))

@@ -16,10 +16,13 @@ import (
 	"assay.dev/assay/api/v1alpha1"
 )
 
-// queue gives a bounded number of places to runs with work to do, oldest first.
+// queue gives a bounded number of places to runs with work to do, in turn among
+// namespaces and oldest first within each.
 // A run gives up its place while it waits at a gate or is suspended.
 type queue struct {
 	places int
+	// perNamespace is 0 for no such limit.
+	perNamespace int
 
 	mu      sync.Mutex
 	active  map[client.ObjectKey]bool
@@ -68,6 +71,7 @@ func (q *queue) enter(run *v1alpha1.ReviewRun) bool {
 	}
 	delete(q.waiting, key)
 	q.active[key] = true
+	q.wakeFront()
 	return true
 }
 
@@ -79,6 +83,10 @@ func (q *queue) leave(run client.ObjectKey) {
 	}
 	delete(q.active, run)
 	delete(q.waiting, run)
+	q.wakeFront()
+}
+
+func (q *queue) wakeFront() {
 	for _, next := range q.front() {
 		q.wake(next)
 	}
@@ -93,5 +101,17 @@ func (q *queue) front() []client.ObjectKey {
 	line := slices.SortedFunc(maps.Keys(q.waiting), func(a, b client.ObjectKey) int {
 		return cmp.Or(q.waiting[a].Compare(q.waiting[b]), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
 	})
+	held := map[string]int{}
+	for run := range q.active {
+		held[run.Namespace]++
+	}
+	// A run's turn is how many places its namespace would hold before it.
+	turn := make(map[client.ObjectKey]int, len(line))
+	for _, run := range line {
+		turn[run] = held[run.Namespace]
+		held[run.Namespace]++
+	}
+	line = slices.DeleteFunc(line, func(run client.ObjectKey) bool { return q.perNamespace > 0 && turn[run] >= q.perNamespace })
+	slices.SortStableFunc(line, func(a, b client.ObjectKey) int { return cmp.Compare(turn[a], turn[b]) })
 	return line[:min(free, len(line))]
 }

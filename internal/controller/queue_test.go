@@ -1,9 +1,12 @@
 package controller
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -41,4 +44,15 @@ func TestQueue(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestNamespacesTakeTurns(t *testing.T) {
+	g, q := NewWithT(t), newQueue(3)
+	q.perNamespace, q.active[client.ObjectKey{Namespace: "busy", Name: "0"}] = 2, true
+	for i, namespace := range []string{"busy", "busy", "busy", "quiet"} {
+		q.waiting[client.ObjectKey{Namespace: namespace, Name: fmt.Sprint(i + 1)}] = time.Unix(int64(i), 0)
+	}
+	g.Expect(q.front()).To(Equal([]client.ObjectKey{{Namespace: "quiet", Name: "4"}, {Namespace: "busy", Name: "1"}}))
+	q.places = 10
+	g.Expect(q.front()).To(HaveLen(2))
 }

@@ -51,7 +51,7 @@ func (r *repositoryReconciler) Reconcile(ctx context.Context, req ctrl.Request) 
 
 func (r *repositoryReconciler) check(ctx context.Context, repository *v1alpha1.ReviewRepository) error {
 	if name := repository.Spec.Profile; name != "" {
-		if err := get(ctx, r.client, repository.Namespace, name, &v1alpha1.ReviewProfile{}); err != nil {
+		if _, err := r.vault.Profile(ctx, r.client, repository.Namespace, name); err != nil {
 			return err
 		}
 	}

@@ -15,11 +15,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/telemetry"
 )
 
 // +kubebuilder:rbac:groups=assay.dev,resources=reviewruns,verbs=get;list;watch;patch
@@ -45,6 +47,7 @@ func setupRuns(mgr ctrl.Manager, options Options) error {
 		recorder: mgr.GetEventRecorder("assay"),
 		queue:    newQueue(options.MaxActiveRuns),
 	}
+	r.queue.perNamespace = options.MaxPerNamespace
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.ReviewRun{}).
 		Owns(&batchv1.Job{}).
@@ -99,7 +102,12 @@ func (p *pass) advance(ctx context.Context) (err error) {
 	if err := p.observeJobs(ctx); err != nil {
 		return err
 	}
+	if p.run.Status.Phase == "" {
+		p.run.Status.Retried = retryToken(p.run)
+	}
 	switch {
+	case wantsRetry(p.run):
+		return p.retry(ctx)
 	case p.run.Finished():
 		p.release(client.ObjectKeyFromObject(p.run))
 		return errors.Join(p.stopJobs(ctx, p.run.Status.CompletionTime.Time), p.publishCancel(ctx))
@@ -223,6 +231,26 @@ func (p *pass) writeStatus(ctx context.Context, before *v1alpha1.ReviewRunStatus
 		return client.IgnoreNotFound(err)
 	}
 	p.announce(before)
+	return p.account(ctx, before)
+}
+
+// account closes the books of a run that has come to rest.
+func (p *pass) account(ctx context.Context, before *v1alpha1.ReviewRunStatus) error {
+	book := p.Ledger.Lookup(p.run)
+	admitted := book != nil && book.Admission() != nil
+	if p.run.Finished() && before.CompletionTime == nil {
+		state := &review.State{}
+		if admitted {
+			state = book.State()
+		}
+		telemetry.CountRun(p.run)
+		telemetry.CountFaults(p.run.Namespace, review.Assess(state).Sources)
+		p.Tracer.Run(ctx, p.run, state.Records)
+		log.FromContext(ctx).Info("Finished", "phase", p.run.Status.Phase, "verdict", p.run.Status.Verdict, "reason", p.run.Status.Reason)
+	}
+	if admitted && (p.run.Finished() || p.run.Status.Gate != "") {
+		return book.Settle(ctx)
+	}
 	return nil
 }
 

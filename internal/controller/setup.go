@@ -21,21 +21,27 @@ import (
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/credential"
+	"assay.dev/assay/internal/gateway"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/series"
 	"assay.dev/assay/internal/store"
+	"assay.dev/assay/internal/telemetry"
 )
 
 // Options is what the reconcilers need beside the cluster.
 type Options struct {
-	Ledger *ledger.Ledger
-	Store  *store.Store
-	Series *series.Store
-	Vault  *credential.Vault
-	Worker Worker
-	Clock  clock.PassiveClock
+	Ledger  *ledger.Ledger
+	Store   *store.Store
+	Series  *series.Store
+	Vault   *credential.Vault
+	Gateway *gateway.Gateway
+	Tracer  *telemetry.Tracer
+	Worker  Worker
+	Clock   clock.PassiveClock
 	// MaxActiveRuns is the most runs that have Jobs at once.
 	MaxActiveRuns int
+	// MaxPerNamespace is the most of those in one namespace, or 0 for no such limit.
+	MaxPerNamespace int
 	// GracePeriod is how long something that a run needs may be missing.
 	GracePeriod time.Duration
 }
@@ -68,13 +74,22 @@ func ofRun(run *v1alpha1.ReviewRun) []client.ListOption {
 
 // CacheOptions keeps the manager's memory independent of the cluster's size: it
 // watches only Assay's own Jobs and pods, and keeps only what it reads of them.
-func CacheOptions() (cache.Options, error) {
+// With namespaces, it watches only those.
+func CacheOptions(namespaces ...string) (cache.Options, error) {
 	ours, err := labels.NewRequirement(v1alpha1.LabelRunUID, selection.Exists, nil)
 	if err != nil {
 		return cache.Options{}, err
 	}
 	workload := cache.ByObject{Label: labels.NewSelector().Add(*ours), Transform: dropPodSpec}
+	var watched map[string]cache.Config
+	if len(namespaces) > 0 {
+		watched = map[string]cache.Config{}
+	}
+	for _, namespace := range namespaces {
+		watched[namespace] = cache.Config{}
+	}
 	return cache.Options{
+		DefaultNamespaces:           watched,
 		DefaultTransform:            cache.TransformStripManagedFields(),
 		ReaderFailOnMissingInformer: true,
 		ByObject:                    map[client.Object]cache.ByObject{&batchv1.Job{}: workload, &corev1.Pod{}: workload},

@@ -46,7 +46,7 @@ func TestLifecycles(t *testing.T) {
 var _ = BeforeSuite(func(ctx SpecContext) {
 	Expect(v1alpha1.AddToScheme(scheme.Scheme)).To(Succeed())
 	environment = &envtest.Environment{
-		CRDDirectoryPaths: []string{filepath.Join(configDir, "crd", "bases")},
+		CRDDirectoryPaths: []string{filepath.Join(configDir, "crd", "bases"), "testdata"},
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: harness.Patience},
 		// `make test` installs them here. KUBEBUILDER_ASSETS overrides it.
 		BinaryAssetsDirectory:    scenario.Must(filepath.Abs("../../.cache/tools/bin")),
@@ -84,7 +84,7 @@ func managerConfig(ctx context.Context, admin *rest.Config) *rest.Config {
 
 func kubectl(ctx context.Context, args ...string) {
 	GinkgoHelper()
-	home := scenario.Must(os.MkdirTemp("", "kubectl")) //nolint:usetesting // it also runs in clean-ups, which may register none
+	home := scenario.Must(os.MkdirTemp("", "kubectl")) // it also runs in clean-ups, which may register none
 	defer os.RemoveAll(home)
 	kubeconfig := filepath.Join(home, "kubeconfig")
 	Expect(os.WriteFile(kubeconfig, environment.KubeConfig, 0o600)).To(Succeed())

@@ -1,21 +1,22 @@
 package controller
 
 import (
+	"cmp"
 	"math"
-	"time"
+	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/review"
 )
 
-// The states of a task.
+// The states of a task that has no record.
 const (
-	taskPending   = "Pending"
-	taskRunning   = "Running"
-	taskSucceeded = "Succeeded"
-	taskFailed    = "Failed"
+	taskPending = "Pending"
+	taskRunning = "Running"
+
 	taskCancelled = "Cancelled"
 )
 
@@ -29,9 +30,8 @@ func (p *pass) summarize(step *review.Step) {
 	if status.Publication == nil && p.series != nil {
 		status.Publication = &v1alpha1.Publication{Head: p.book.Admission().Change.Head}
 	}
-	if status.Budget == nil {
-		status.Budget = &v1alpha1.BudgetStatus{Limit: p.state.Settings.Budget}
-	}
+	status.Budget = cmp.Or(status.Budget, &v1alpha1.BudgetStatus{})
+	status.Budget.Limit = p.state.Settings.Budget
 	status.Tasks = p.taskStatuses(step.End != nil)
 	setUsage(status, p.book.Spent())
 
@@ -65,7 +65,7 @@ func (p *pass) taskStatuses(ended bool) []v1alpha1.TaskStatus {
 		record, recorded := p.state.Records[name]
 		switch {
 		case recorded:
-			describeRecord(&status, &record)
+			status = ledger.TaskStatus(&tasks[i], &record)
 		case ended:
 			status.State = taskCancelled
 		case p.obstacles[name] != nil:
@@ -78,27 +78,17 @@ func (p *pass) taskStatuses(ended bool) []v1alpha1.TaskStatus {
 	return statuses
 }
 
-func describeRecord(status *v1alpha1.TaskStatus, record *review.Record) {
-	status.State = taskSucceeded
-	if record.Result != nil {
-		status.Message = record.Result.Summary
-	}
-	if failure := record.Cause(); failure != nil {
-		status.State, status.Message = taskFailed, failure.Message
-	}
-	if !record.Started.IsZero() {
-		status.Duration = &metav1.Duration{Duration: record.Finished.Sub(record.Started).Round(time.Millisecond)}
-	}
-}
-
 func setUsage(status *v1alpha1.ReviewRunStatus, spent map[string]review.Usage) {
 	var total review.Usage
 	for _, usage := range spent {
 		total = total.Plus(usage)
 	}
-	status.Usage, status.Budget.Spent = v1alpha1.Usage(total), total.Tokens()
+	status.Usage, status.Budget.Spent = ledger.Usage(total), total.Tokens()
+	if total.Cost > 0 {
+		status.Cost = strconv.FormatFloat(total.Cost, 'f', 4, 64)
+	}
 	for i := range status.Tasks {
-		status.Tasks[i].Usage = v1alpha1.Usage(spent[status.Tasks[i].Name])
+		status.Tasks[i].Usage = ledger.Usage(spent[status.Tasks[i].Name])
 	}
 }
 

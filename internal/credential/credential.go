@@ -36,12 +36,15 @@ const keptForges = 1024
 
 // Vault reads Secrets past the manager's cache.
 type Vault struct {
+	Policy
 	reader client.Reader
 	forges *lru.Cache
 }
 
 // NewVault takes an uncached reader.
-func NewVault(reader client.Reader) *Vault { return &Vault{reader, lru.New(keptForges)} }
+func NewVault(reader client.Reader, policy Policy) *Vault {
+	return &Vault{policy, reader, lru.New(keptForges)}
+}
 
 // In narrows the vault to a namespace.
 func (v *Vault) In(namespace string) Secrets { return Secrets{v, namespace} }

@@ -25,6 +25,9 @@ const KeyWebhookSecret = "secret"
 // Forge checks a repository's settings without calling out. It returns the forge, or
 // nil if the repository names none.
 func (s Secrets) Forge(ctx context.Context, spec *v1alpha1.ReviewRepositorySpec) (forge.Forge, error) {
+	if err := s.CheckHosts(spec.URL, spec.APIURL, spec.Proxy); err != nil {
+		return nil, err
+	}
 	values, err := s.Values(ctx, spec.SecretRef, keyToken, keyAppKey)
 	if err != nil {
 		return nil, err
@@ -57,6 +60,9 @@ func invalid(err error) error {
 
 // GitLogin returns what the manager fetches a repository over HTTP with. Both are empty for a public one.
 func (s Secrets) GitLogin(ctx context.Context, spec *v1alpha1.ReviewRepositorySpec) (user, password string, err error) {
+	if err := s.CheckHosts(spec.URL, spec.Proxy); err != nil {
+		return "", "", err
+	}
 	if spec.CloneSecretRef != nil {
 		values, err := s.Values(ctx, spec.CloneSecretRef, task.KeyPassword)
 		return values[task.KeyUsername], values[task.KeyPassword], err

@@ -60,6 +60,15 @@ func NewAccount(bank Bank) *Account {
 	return &Account{bank: bank, turn: make(chan struct{}, 1), settled: make(chan struct{}, 1)}
 }
 
+// Drain gives up the allowance that no call holds, and says how much that was.
+func (a *Account) Drain() int64 {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	unspent := max(a.allowance, 0)
+	a.allowance -= unspent
+	return unspent
+}
+
 // reservation is what one attempt may spend.
 type reservation struct{ input, output int64 }
 
@@ -121,7 +130,7 @@ func (a *Account) take(want reservation) (got reservation, wait bool, err error)
 		}
 		if a.allowance < least {
 			return reservation{}, false, review.Fail(review.BudgetExhausted,
-				"the token budget is spent: the next call needs %d tokens and %d are left; raise budget.tokensPerRun in the profile, or --budget",
+				"the token budget is spent: the next call needs %d tokens and %d are left; raise budget.tokensPerRun or its caps in the profile, or --budget",
 				least, max(a.allowance, 0))
 		}
 		want.output = a.allowance - want.input

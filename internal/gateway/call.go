@@ -138,6 +138,7 @@ func (c *call) send(ctx context.Context) (model.Reply, error) {
 	cost := held.asUsage()
 	defer func() {
 		c.session.account.settle(ctx, held, cost.Tokens())
+		cost.Cost = c.endpoint.Price.Of(cost.InputTokens, cost.CachedInputTokens, cost.OutputTokens)
 		c.session.add(cost)
 	}()
 	answer, f := c.ask(ctx)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -8,18 +9,22 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/gateway"
+	"assay.dev/assay/internal/quota"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
 )
 
 // Admission is a run's first record: all that it pinned when it left the queue.
 type Admission struct {
-	ProfileName string                     `json:"profileName"`
-	Profile     v1alpha1.ReviewProfileSpec `json:"profile"`
-	Settings    review.Settings            `json:"settings"`
+	ProfileName string `json:"profileName"`
+	// SharedFrom is the manager's namespace if the profile is a shared one.
+	SharedFrom string                     `json:"sharedFrom,omitempty"`
+	Profile    v1alpha1.ReviewProfileSpec `json:"profile"`
+	Settings   review.Settings            `json:"settings"`
 	// Repository is the zero value for a run that names a URL.
 	Repository   v1alpha1.ReviewRepositorySpec `json:"repository,omitzero"`
 	Change       task.Change                   `json:"change"`
@@ -31,30 +36,50 @@ type Admission struct {
 
 // Book is one run's part of the ledger. It is safe for concurrent use.
 type Book struct {
-	// Account is the run's budget at the gateway.
-	Account *gateway.Account
-
 	ledger *Ledger
 	// run holds only the identity of the run.
 	run *v1alpha1.ReviewRun
 
 	mu        sync.Mutex
 	admission *Admission
+	account   *gateway.Account
+	tab       *quota.Tab
 	records   map[string]review.Record
 	started   map[string]time.Time
 	spent     map[string]review.Usage
 }
 
 func newBook(l *Ledger, run *v1alpha1.ReviewRun) *Book {
-	b := &Book{
+	return &Book{
 		ledger:  l,
 		run:     &v1alpha1.ReviewRun{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: run.Name, UID: run.UID}},
 		records: map[string]review.Record{},
 		started: map[string]time.Time{},
 		spent:   map[string]review.Usage{},
 	}
-	b.Account = gateway.NewAccount(bank{b})
-	return b
+}
+
+// Account returns an admitted run's budget at the gateway.
+func (b *Book) Account() *gateway.Account {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.account == nil {
+		profile := client.ObjectKey{Namespace: cmp.Or(b.admission.SharedFrom, b.run.Namespace), Name: b.admission.ProfileName}
+		b.tab = b.ledger.Meter.Tab(profile, b.run.Namespace, bank{b})
+		b.account = gateway.NewAccount(b.tab)
+	}
+	return b.account
+}
+
+// Settle gives the profile's caps back what the run set aside and did not spend.
+func (b *Book) Settle(ctx context.Context) error {
+	b.mu.Lock()
+	account, tab := b.account, b.tab
+	b.mu.Unlock()
+	if account == nil {
+		return nil
+	}
+	return tab.Refund(ctx, account.Drain())
 }
 
 // Admission returns what the run pinned, or nil if it has not been admitted.

@@ -17,7 +17,7 @@ import (
 	"assay.dev/assay/internal/review"
 )
 
-// +kubebuilder:rbac:groups="",resources=configmaps,verbs=create;get;list
+// +kubebuilder:rbac:groups="",resources=configmaps,verbs=create;get;list;deletecollection
 
 // A record is gzipped JSON. Its ConfigMap holds the first piece and names the
 // shards that hold the rest, which are written before it.

@@ -10,19 +10,23 @@ import (
 	"context"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/quota"
 )
 
 // Ledger holds the books of the runs that have not finished.
 type Ledger struct {
-	client  client.Client
-	reader  client.Reader
-	clock   clock.PassiveClock
+	client client.Client
+	reader client.Reader
+	clock  clock.PassiveClock
+	// Meter holds runs to their profiles' caps.
+	Meter   *quota.Meter
 	changes chan event.GenericEvent
 
 	mu    sync.Mutex
@@ -35,7 +39,7 @@ const pendingChanges = 1024
 // New returns a ledger that writes through c and reads through the uncached reader.
 func New(c client.Client, reader client.Reader, clock clock.PassiveClock) *Ledger {
 	return &Ledger{
-		client: c, reader: reader, clock: clock,
+		client: c, reader: reader, clock: clock, Meter: quota.New(c, reader, clock),
 		changes: make(chan event.GenericEvent, pendingChanges),
 		books:   map[types.NamespacedName]*Book{},
 	}
@@ -76,6 +80,18 @@ func (l *Ledger) Lookup(run *v1alpha1.ReviewRun) *Book {
 		return book
 	}
 	return nil
+}
+
+// Erase deletes a run's records, so that it starts over.
+func (l *Ledger) Erase(ctx context.Context, run *v1alpha1.ReviewRun) error {
+	l.Close(client.ObjectKeyFromObject(run))
+	return l.client.DeleteAllOf(ctx, &corev1.ConfigMap{}, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.LabelRunUID: string(run.UID)})
+}
+
+// Read returns a run's book for someone who only reads it.
+func Read(ctx context.Context, reader client.Reader, run *v1alpha1.ReviewRun) (*Book, error) {
+	book := newBook(&Ledger{reader: reader}, run)
+	return book, book.load(ctx)
 }
 
 // Close frees the memory of a run that is finished or gone. Its records stay.

@@ -32,9 +32,18 @@ type Options struct {
 	Progress func(Progress)
 }
 
+// Result is a review that has ended.
+type Result struct {
+	*review.State
+	// Diff holds the hunks that people are shown.
+	Diff []review.Document
+	// Top is the top of the checkout, and Series names its memory in the cache, if it has one.
+	Top, Series string
+}
+
 // Review runs a review to its end. A change that could not be reviewed is told
 // in the state; the only error is that ctx ended, and then all tasks have stopped.
-func Review(ctx context.Context, options Options) (*review.State, error) {
+func Review(ctx context.Context, options Options) (*Result, error) {
 	// The person at the terminal is the gate.
 	options.Settings.Gates = review.Gates{}
 	limited, cancel := limit(ctx, options.Timeout, "the review", "timeout")
@@ -53,7 +62,7 @@ func Review(ctx context.Context, options Options) (*review.State, error) {
 		step := review.Next(r.state)
 		if step.End != nil {
 			r.remember()
-			return r.state, nil
+			return r.result(), nil
 		}
 		for _, due := range step.Due {
 			r.start(limited, due)
@@ -64,6 +73,16 @@ func Review(ctx context.Context, options Options) (*review.State, error) {
 		delete(r.sessions, (<-r.finished).task.Name)
 	}
 	return nil, context.Cause(ctx)
+}
+
+func (r *run) result() *Result {
+	result := &Result{State: r.state, Series: r.memoryKey()}
+	r.state.Memory, r.state.Running = nil, nil
+	if plan := r.state.Plan(); plan != nil {
+		shown, _ := r.prepared.evidence(plan.Shown()) // without it, a page shows the findings alone
+		result.Diff, result.Top = review.HunksOnly(shown.Documents), r.prepared.change.Top()
+	}
+	return result
 }
 
 // run is one review. Only Review's goroutine touches state and sessions.

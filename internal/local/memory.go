@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assay.dev/assay/internal/review"
+	"assay.dev/assay/internal/store"
 )
 
 // memoryKey is empty if the review belongs to no series, or nothing is kept.
@@ -28,4 +29,14 @@ func (r *run) remember() {
 	if key, memory := r.memoryKey(), review.Remember(r.state, ""); key != "" && memory != nil {
 		_ = r.Cache.PutJSON(cacheScope, key, memory)
 	}
+}
+
+// Amend changes a series' memory, if there is one, for its next review.
+func Amend(cache *store.Store, series string, change func(*review.Memory)) error {
+	var memory review.Memory
+	if cache == nil || series == "" || !cache.GetJSON(cacheScope, series, &memory) {
+		return nil
+	}
+	change(&memory)
+	return cache.PutJSON(cacheScope, series, &memory)
 }

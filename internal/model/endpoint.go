@@ -27,6 +27,15 @@ type Endpoint struct {
 	Concurrency int
 	// Fallback names the endpoint to ask when this one fails.
 	Fallback string
+	Price    Price
+}
+
+// Price is what a million tokens cost.
+type Price struct{ Input, CachedInput, Output float64 }
+
+// Of gives the cost of that many tokens. The cached ones are among the input.
+func (p Price) Of(input, cached, output int64) float64 {
+	return (float64(input-cached)*p.Input + float64(cached)*p.CachedInput + float64(output)*p.Output) / 1e6
 }
 
 // KnowledgeServer says how to reach an MCP server. Only the gateway's process holds one.

@@ -3,6 +3,7 @@ package operator
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -12,6 +13,7 @@ import (
 	"assay.dev/assay/internal/gateway"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/series"
+	"assay.dev/assay/internal/tekton"
 	"assay.dev/assay/internal/trigger"
 	"assay.dev/assay/internal/workerapi"
 )
@@ -19,17 +21,18 @@ import (
 // Handlers are what a manager serves.
 type Handlers struct{ Workers, Webhooks http.Handler }
 
-// Setup adds the reconcilers to a manager. It fills in the options' Ledger, Series and Vault.
-func Setup(ctx context.Context, mgr ctrl.Manager, options controller.Options) (Handlers, error) {
+// Setup adds the reconcilers to a manager. It fills in the options' Ledger, Series, Vault and Gateway.
+func Setup(ctx context.Context, mgr ctrl.Manager, options controller.Options, policy credential.Policy) (Handlers, error) {
 	c, reader := mgr.GetClient(), mgr.GetAPIReader()
-	options.Ledger, options.Series, options.Vault = ledger.New(c, reader, options.Clock), series.NewStore(c, reader), credential.NewVault(reader)
-	if err := controller.Setup(ctx, mgr, options); err != nil {
+	options.Ledger, options.Series, options.Vault = ledger.New(c, reader, options.Clock), series.NewStore(c, reader), credential.NewVault(reader, policy)
+	models := gateway.New(options.Store)
+	options.Gateway = models
+	if err := errors.Join(controller.Setup(ctx, mgr, options), tekton.Setup(mgr, options.Clock)); err != nil {
 		return Handlers{}, err
 	}
-	models := gateway.New(options.Store)
 	triggers, err := trigger.Setup(mgr, trigger.Options{Series: options.Series, Vault: options.Vault, Ledger: options.Ledger, Gateway: models, Clock: options.Clock})
 	return Handlers{Webhooks: triggers.Handler(), Workers: workerapi.Handler(workerapi.API{
 		Client: c, Reader: reader, Ledger: options.Ledger, Store: options.Store, Gateway: models, Vault: options.Vault,
-		URL: options.Worker.ManagerURL, CA: options.Worker.ManagerCA,
+		Tracer: options.Tracer, URL: options.Worker.ManagerURL, CA: options.Worker.ManagerCA,
 	})}, err
 }

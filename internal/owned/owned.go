@@ -3,9 +3,12 @@
 package owned
 
 import (
+	"context"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/review"
@@ -54,4 +57,9 @@ func Is(object metav1.Object, run *v1alpha1.ReviewRun, suffix string) bool {
 // Fit shortens a prefix so that, with the suffix, it makes a valid name or label.
 func Fit(prefix, suffix string) string {
 	return strings.TrimRight(prefix[:min(len(prefix), maxLength-len(suffix))], "-.") + suffix
+}
+
+// Cancel cancels a run, if it exists.
+func Cancel(ctx context.Context, c client.Client, run *v1alpha1.ReviewRun) error {
+	return client.IgnoreNotFound(c.Patch(ctx, run.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(`{"spec":{"cancel":true}}`))))
 }

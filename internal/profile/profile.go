@@ -2,6 +2,7 @@
 package profile
 
 import (
+	"cmp"
 	"crypto/x509"
 	"fmt"
 	"strconv"
@@ -68,6 +69,12 @@ func endpoint(m *v1alpha1.Model) (model.Endpoint, error) {
 	}
 	if m.CABundle != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(m.CABundle)) {
 		return e, fmt.Errorf("caBundle: it holds no PEM certificate")
+	}
+	if p := m.Price; p != nil {
+		// The schema allows only numbers.
+		e.Price.Input, _ = strconv.ParseFloat(p.Input, 64)
+		e.Price.CachedInput, _ = strconv.ParseFloat(cmp.Or(p.CachedInput, p.Input), 64)
+		e.Price.Output, _ = strconv.ParseFloat(p.Output, 64)
 	}
 	if m.Temperature != "" {
 		temperature, err := strconv.ParseFloat(m.Temperature, 64)

@@ -9,11 +9,17 @@ import (
 	"assay.dev/assay/internal/task"
 )
 
+// HowToNameModel is the advice of a report whose profile had no model.
+const HowToNameModel = "Add one to the profile's `spec.models`."
+
 // ForRun returns a copy of a profile with what a run may choose for itself.
 func ForRun(spec *v1alpha1.ReviewProfileSpec, run *v1alpha1.ReviewRunSpec) *v1alpha1.ReviewProfileSpec {
 	spec = spec.DeepCopy()
 	spec.Reviewers.Mode = cmp.Or(run.Mode, spec.Reviewers.Mode)
 	spec.Lanes.Specs = slices.Concat(spec.Lanes.Specs, run.Specs)
+	if run.Advisory && spec.Gates.Verdict == string(review.ActionWait) {
+		spec.Gates.Verdict = string(review.ActionFail)
+	}
 	return spec
 }
 

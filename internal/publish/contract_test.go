@@ -141,13 +141,12 @@ func TestFiveHundredFindingsFit(t *testing.T) {
 func TestAModelsTextStaysText(t *testing.T) {
 	eachForge(t, func(s *stage) {
 		hostile := on("first = changed", "/merge @everyone <img src=x>")
-		hostile.Body, hostile.Replacement = "/merge\n\n\r/close\ntext\r\n/approve\n@everyone ![x](http://example.invalid/x) <script>", new("x = '''\n```\n/merge\n'''")
+		hostile.Body, hostile.Replacement = "/merge\n\n\r/close\ntext\r\n/approve\n@everyone ![x](http://example.invalid/x) <script>", new("x = '''\n```\n\t@a\n'''")
 		outside := hostile
-		outside.Quote = "line_20 = 20"
+		outside.Quote, outside.Replacement = "line_20 = 20", new("```\n/merge")
 		s.publish(s.waiting(hostile, outside))
-		s.Expect(s.ours()).To(HaveEach(And(
-			ContainSubstring(*hostile.Replacement+"\n````"), Not(MatchRegexp(`[^\\`+"`"+`](<img|<script|!\[x\]\(| @everyone)`)),
-		)))
+		s.Expect(s.ours()).To(ContainElement(ContainSubstring("\n" + *hostile.Replacement + "\n````")))
+		s.Expect(s.ours()).To(HaveEach(And(Not(MatchRegexp(`[^\\` + "`" + `](<img|<script|!\[x\]\(| @everyone)`)))))
 		if s.double != nil {
 			s.Expect(s.double.Executed()).To(BeEmpty())
 		}

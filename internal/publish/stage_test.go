@@ -160,8 +160,8 @@ func (s *stage) waiting(claims ...review.Claim) publish.Input {
 	state := must(local.Review(s.t.Context(), local.Options{
 		Dir: s.repository.Dir, Settings: settings, Change: task.Change{Base: "main", Head: "feature", Author: task.Author{Findings: claims}},
 	}))
-	r := report.New(state, "")
-	s.Expect(r.Failure).To(BeNil())
+	r := report.New(state.State, "")
+	s.Expect(r.Verdict).NotTo(BeEmpty(), "%v", r.Failure)
 	for i := range r.Files {
 		r.Files[i].State = review.FileReviewed
 	}

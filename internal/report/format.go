@@ -11,6 +11,9 @@ var Formats = []Format{
 	{"text", renderText},
 	{"json", renderJSON},
 	{"markdown", renderMarkdown},
+	{"sarif", renderSARIF},
+	{"codequality", renderCodeQuality},
+	{"rdjson", renderRDJSON},
 }
 
 // Display describes where text is shown. The zero value suits a log.

@@ -6,6 +6,9 @@
 package report
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"assay.dev/assay/internal/review"
@@ -44,6 +47,8 @@ type Report struct {
 	Files     []File             `json:"files"`
 	Evidence  []review.Source    `json:"evidence"`
 	Usage     review.Usage       `json:"usage"`
+	// Diff is set only for a rendering that shows it.
+	Diff []review.Document `json:"-"`
 	// Elapsed stays out of JSON, so that equal reviews give equal bytes.
 	Elapsed time.Duration `json:"-"`
 }
@@ -70,7 +75,7 @@ type File struct {
 	Edits []review.Edit `json:"-"`
 }
 
-// New reports on a run whose tasks are over. howToNameModel is the driver's
+// New reports on a run as it stands. howToNameModel is the driver's
 // advice, as a sentence, for a run that had no model.
 func New(state *review.State, howToNameModel string) *Report {
 	assessment := review.Assess(state)
@@ -92,6 +97,27 @@ func New(state *review.State, howToNameModel string) *Report {
 		r.add(&assessment.Findings[i])
 	}
 	return r
+}
+
+// Find returns the open or closed finding whose ID starts so, if there is exactly one.
+func (r *Report) Find(prefix string) (*review.Judged, error) {
+	found := slices.DeleteFunc(r.All(), func(f *review.Judged) bool { return prefix == "" || !strings.HasPrefix(f.ID, prefix) })
+	if len(found) != 1 {
+		return nil, fmt.Errorf("%s an ID that starts with %q; list the findings to see their IDs", plural(len(found)+1, "no finding has", "several findings have"), prefix)
+	}
+	return found[0], nil
+}
+
+// All lists the open findings, gravest first, and then the closed ones.
+func (r *Report) All() []*review.Judged {
+	var all []*review.Judged
+	for i := range r.Findings {
+		all = append(all, &r.Findings[i].Judged)
+	}
+	for i := range r.Closed {
+		all = append(all, &r.Closed[i])
+	}
+	return all
 }
 
 func (r *Report) add(f *review.Judged) {

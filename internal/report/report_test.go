@@ -25,7 +25,7 @@ func TestRenderingsMatchTheirGoldenFiles(t *testing.T) {
 		"without-model": withoutModel(), "model-failed": modelFailed(), "prepare-failed": prepareFailed(),
 	}
 	for name, state := range samples {
-		for _, format := range report.Formats {
+		for _, format := range report.Formats[:3] { // the others have tests of their own
 			t.Run(name+"."+format.Name, func(t *testing.T) {
 				g := NewWithT(t)
 				got, path := render(t, format.Name, state, report.Display{Width: 80}), filepath.Join("testdata", name+"."+format.Name)

@@ -25,6 +25,10 @@ func (r *Report) headline() (verdict, meaning string) {
 	switch {
 	case r.Verdict == review.Blocked:
 		return "Blocked", "Fix this before you merge."
+	case r.Verdict == review.NeedsHuman && len(r.Attention) == 0:
+		return "Needs a human", "Its findings were closed after it ended, which counts from the next review."
+	case r.Verdict == "" && r.Failure == nil:
+		return "No verdict", "The review is not complete."
 	case r.Verdict == review.NeedsHuman:
 		return "Needs a human", Number(int64(len(r.Attention))) + plural(len(r.Attention), " thing", " things") + " to judge before you merge."
 	case r.Verdict != review.MergeReady:
@@ -33,6 +37,26 @@ func (r *Report) headline() (verdict, meaning string) {
 		return "Merge ready", "There is no change to review."
 	}
 	return "Merge ready", "Nothing needs a person's attention."
+}
+
+// Words is the wording that a rendering outside this package shares with those in it.
+type Words struct {
+	Verdict, Meaning   string
+	Scope, Tally, Gaps []string
+	Remarks            map[string][]string
+}
+
+// Words words the report as a whole.
+func (r *Report) Words() Words {
+	w := Words{Scope: r.scope(), Tally: r.tally(), Remarks: map[string][]string{}}
+	w.Verdict, w.Meaning = r.headline()
+	for _, source := range r.weakEvidence() {
+		w.Gaps = append(w.Gaps, source.Name+" is "+describeSource(source))
+	}
+	for _, list := range r.remarks() {
+		w.Remarks[list.title] = list.items
+	}
+	return w
 }
 
 // leading returns what the report opens with, and a line about the rest, if any.
@@ -135,6 +159,9 @@ func cost(u review.Usage) []string {
 			cached = " (" + Number(u.CachedInputTokens) + " cached)"
 		}
 		facts = []string{review.Count(int(u.Calls), "model call"), Number(u.InputTokens) + " tokens in" + cached + ", " + Number(u.OutputTokens) + " out"}
+	}
+	if u.Cost > 0 {
+		facts = append(facts, fmt.Sprintf("cost %.4f", u.Cost))
 	}
 	if u.CacheHits > 0 {
 		facts = append(facts, review.Count(int(u.CacheHits), "cached answer"))

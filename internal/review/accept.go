@@ -25,7 +25,7 @@ func (s *State) Needs(task *Task, out *Output) Slice {
 func (s *State) Accept(task Task, out Output, documents []Document, read ReadHead) (Output, error) {
 	switch {
 	case out.Failure != nil:
-		return Output{Failure: bounded(out.Failure)}, nil
+		return Output{Failure: bounded(out.Failure)}, nil //nolint:nilerr // A task's failure is an output to record.
 	case task.Kind == KindPrepare && out.Plan != nil:
 		if err := ExactCover(out.Plan.Files, out.Plan.Slices); err != nil {
 			return Output{}, err
@@ -119,14 +119,14 @@ func (s *State) checkFinding(task *Task, f *Finding, documents []Document, read 
 // checkStanding refuses a finding that claims a name or a power that its task lacks.
 func (s *State) checkStanding(task *Task, f *Finding) error {
 	sources, origin, tier, mayBlock := []string{s.Settings.Source(task)}, Origin(""), Tier(0), false
-	switch program := s.Settings.Program(task); {
-	case task.Kind == KindLint:
-		origin, tier, mayBlock = External, Heuristic, program.Blocking
-	case task.Kind == KindAgent:
+	switch task.Kind {
+	case KindLint:
+		origin, tier, mayBlock = External, Heuristic, s.Settings.Program(task).Blocking
+	case KindAgent:
 		origin = External
-	case task.Kind == KindConsumers:
+	case KindConsumers:
 		tier = Heuristic
-	case task.Kind == KindReview:
+	case KindReview:
 		sources = []string{SourceReviewer}
 		for _, reviewer := range s.Settings.Isolated {
 			sources = append(sources, reviewer.Name)

@@ -1,6 +1,8 @@
 package review
 
-import "slices"
+import (
+	"slices"
+)
 
 // withCarried joins this run's findings with those of the series, so that each
 // defect shows once, under the identity and the triage that it had.
@@ -28,7 +30,7 @@ func (s *State) withCarried(fresh []Judged, files []Coverage) []Judged {
 		}
 	}
 	// A finding that moved keeps its old ID, which a new one at its old place would get too.
-	all, taken := append(rest, fresh...), map[string]bool{}
+	all, taken := slices.Concat(rest, fresh), map[string]bool{}
 	for _, inherited := range []bool{true, false} {
 		for i := range all {
 			for f := &all[i]; f.Carried == inherited; f.ID = Digest(f.ID)[:len(f.ID)] {

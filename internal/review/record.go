@@ -89,6 +89,8 @@ type Usage struct {
 	CachedInputTokens int64 `json:"cachedInputTokens"`
 	// CacheHits counts requests that Assay's reply cache answered, at no cost.
 	CacheHits int64 `json:"cacheHits"`
+	// Cost is by the profile's prices, if it has any.
+	Cost float64 `json:"cost,omitempty"`
 }
 
 // Plus returns the sum.
@@ -99,6 +101,7 @@ func (u Usage) Plus(v Usage) Usage {
 		OutputTokens:      u.OutputTokens + v.OutputTokens,
 		CachedInputTokens: u.CachedInputTokens + v.CachedInputTokens,
 		CacheHits:         u.CacheHits + v.CacheHits,
+		Cost:              u.Cost + v.Cost,
 	}
 }
 

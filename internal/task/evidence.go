@@ -36,15 +36,22 @@ type Checklist struct {
 func (e Evidence) For(slice review.Slice) Evidence {
 	narrowed := e
 	narrowed.Documents, narrowed.Guidance, narrowed.Checklists = nil, map[string]string{}, map[string]Checklist{}
+	parts, documents := map[string][]review.Part{}, map[string]*review.Document{}
+	for _, part := range slice.Parts {
+		parts[part.Path] = append(parts[part.Path], part)
+	}
+	for i := range e.Documents {
+		documents[e.Documents[i].Path] = &e.Documents[i]
+	}
 	for _, path := range slice.Paths() {
-		whole := review.FindDocument(e.Documents, path)
+		whole := documents[path]
 		if whole == nil {
 			continue
 		}
 		document := *whole
 		document.Hunks = nil
 		for i, hunk := range whole.Hunks {
-			if slices.ContainsFunc(slice.Parts, func(p review.Part) bool { return p.Path == path && p.From <= i && i < p.To }) {
+			if slices.ContainsFunc(parts[path], func(p review.Part) bool { return p.From <= i && i < p.To }) {
 				document.Hunks = append(document.Hunks, hunk)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/reviewer"
 	"assay.dev/assay/internal/series"
+	"assay.dev/assay/internal/telemetry"
 )
 
 // maxExplained is how many questions one series may put to a model.
@@ -50,9 +51,9 @@ func (o *order) explain(ctx context.Context) (string, error) {
 }
 
 func (o *order) ask(ctx context.Context, run *v1alpha1.ReviewRun, question string, findings []review.Judged) (string, error) {
-	var found v1alpha1.ReviewProfile
-	if err := o.client.Get(ctx, client.ObjectKey{Namespace: run.Namespace, Name: run.Status.Profile}, &found); err != nil {
-		return "", review.AsFailure(err)
+	found, err := o.Vault.Profile(ctx, o.client, run.Namespace, run.Status.Profile)
+	if err != nil {
+		return "", err
 	}
 	settings, _, err := profile.Resolve(&found.Spec)
 	if err != nil || !settings.HasModel() {
@@ -62,6 +63,11 @@ func (o *order) ask(ctx context.Context, run *v1alpha1.ReviewRun, question strin
 	if err != nil {
 		return "", err
 	}
-	session := o.Gateway.Session(run.Namespace, endpoints, gateway.NewAccount(gateway.FixedBank(reviewer.ExplainTokens)))
-	return reviewer.Explain(ctx, session, settings.Reviewer, question, o.state.Memory.Summaries, findings)
+	tab := o.Ledger.Meter.Tab(client.ObjectKeyFromObject(found), run.Namespace, gateway.FixedBank(reviewer.ExplainTokens))
+	account := gateway.NewAccount(tab)
+	session := o.Gateway.Session(run.Namespace, endpoints, account)
+	answer, err := reviewer.Explain(ctx, session, settings.Reviewer, question, o.state.Memory.Summaries, findings)
+	telemetry.CountCall(run.Namespace, session.Usage(), err)
+	_ = tab.Refund(ctx, account.Drain()) // if it fails, the caps merely count too much
+	return answer, err
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
@@ -166,7 +165,7 @@ func (v *visit) cancelOutdated(ctx context.Context, head string) error {
 		if wanted {
 			continue
 		}
-		if err := v.client.Patch(ctx, run.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(`{"spec":{"cancel":true}}`))); client.IgnoreNotFound(err) != nil {
+		if err := owned.Cancel(ctx, v.client, run); err != nil {
 			return err
 		}
 	}

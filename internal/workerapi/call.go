@@ -63,9 +63,18 @@ func (c *call) secrets() credential.Secrets {
 	return c.Vault.In(c.run.Namespace)
 }
 
-// profile returns the run's profile, and the Secrets that it may name.
+// profile returns the run's profile, and the Secrets that it may name. A shared one is read
+// as it is now: its record lies in the tenant's namespace, and must not say where a key goes.
 func (c *call) profile() (credential.Secrets, *v1alpha1.ReviewProfileSpec, error) {
-	return c.secrets(), &c.book.Admission().Profile, nil
+	admission := c.book.Admission()
+	if admission.SharedFrom == "" {
+		return c.secrets(), &admission.Profile, nil
+	}
+	shared, err := c.Vault.Shared(c.request.Context(), c.Client, c.run.Namespace, admission.ProfileName)
+	if err != nil {
+		return credential.Secrets{}, nil, err
+	}
+	return c.Vault.In(shared.Namespace), &shared.Spec, nil
 }
 
 func (c *call) decode(into any) error {

@@ -22,6 +22,7 @@ import (
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/store"
 	"assay.dev/assay/internal/task"
+	"assay.dev/assay/internal/telemetry"
 )
 
 // maxJSON bounds a model request or an output, in bytes.
@@ -36,6 +37,7 @@ type API struct {
 	Store   *store.Store
 	Gateway *gateway.Gateway
 	Vault   *credential.Vault
+	Tracer  *telemetry.Tracer
 	// URL is where pods reach the API, and CA is its certificate.
 	URL, CA string
 }
@@ -100,7 +102,10 @@ func (s *server) serve(r route, w http.ResponseWriter, request *http.Request) er
 	if c.recorded() && !r.afterOutput {
 		return refuse(http.StatusGone, "the task is done")
 	}
-	return r.serve(c)
+	end := c.Tracer.Call(request.Context(), c.run, c.task.Name, r.pattern)
+	err = r.serve(c)
+	end(err)
+	return err
 }
 
 // refusal is an error with the status that it is answered with.

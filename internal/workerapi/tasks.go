@@ -6,9 +6,12 @@ import (
 	"strings"
 	"sync"
 
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
+	"assay.dev/assay/internal/telemetry"
 )
 
 func (c *call) getSpec() error {
@@ -34,9 +37,10 @@ func (c *call) complete() error {
 	if err != nil {
 		return err
 	}
-	session := c.Gateway.Session(c.run.Namespace, endpoints, c.book.Account)
+	session := c.Gateway.Session(c.run.Namespace, endpoints, c.book.Account())
 	reply, err := session.Complete(ctx, request)
 	c.book.Charge(c.task.Name, session.Usage())
+	telemetry.CountCall(c.run.Namespace, session.Usage(), err)
 	if err != nil {
 		return err
 	}
@@ -72,5 +76,17 @@ func (c *call) postOutput() error {
 		// Without the cached plan, the next run of this change merely prepares it again.
 		_ = c.Store.PutJSON(c.run.Namespace, task.PlanKey(plan.Key), plan)
 	}
-	return c.book.Commit(c.request.Context(), c.task.Name, accepted)
+	if err := c.book.Commit(c.request.Context(), c.task.Name, accepted); err != nil || accepted.Plan == nil {
+		return err
+	}
+	telemetry.CountPlan(c.run.Namespace, accepted.Plan)
+	// The slices are starting meanwhile. Without the diff, a page shows the findings alone.
+	shown, err := c.evidence(accepted.Plan, accepted.Plan.Shown())
+	if err == nil {
+		err = c.book.SaveDiff(c.request.Context(), shown.Documents)
+	}
+	if err != nil {
+		log.FromContext(c.request.Context()).Error(err, "Keeping the diff", "run", c.run.Name)
+	}
+	return nil
 }

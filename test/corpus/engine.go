@@ -33,5 +33,5 @@ func reviewChange(ctx context.Context, dir string, cache *store.Store, script ..
 	if err != nil {
 		return nil, nil, err
 	}
-	return report.New(state, ""), fake.Requests(), nil
+	return report.New(state.State, ""), fake.Requests(), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"assay.dev/assay/api/v1alpha1"
@@ -61,7 +62,7 @@ func newProject(ctx SpecContext, script ...fakemodel.Rule) *scenario.Project {
 				return
 			}
 		}
-		Expect(cluster.Delete(ctx, harness.RestrictedNamespace(p.Namespace))).To(Succeed())
+		Expect(client.IgnoreNotFound(cluster.Delete(ctx, harness.RestrictedNamespace(p.Namespace)))).To(Succeed())
 	})
 	return p
 }

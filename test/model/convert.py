@@ -8,6 +8,7 @@ llama.cpp's own converter is not packaged with its server, and needs PyTorch.
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import gguf
 import ml_dtypes
@@ -16,7 +17,7 @@ from huggingface_hub import snapshot_download
 from safetensors import safe_open
 
 
-def add_shape(writer, config):
+def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -27,7 +28,7 @@ def add_shape(writer, config):
     writer.add_rope_freq_base(config["rope_theta"])
 
 
-def add_vocabulary(writer, folder):
+def add_vocabulary(writer: gguf.GGUFWriter, folder: Path) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
     ids = tokenizer["model"]["vocab"]
     special = {token["content"] for token in tokenizer["added_tokens"]}
@@ -39,7 +40,7 @@ def add_vocabulary(writer, folder):
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
 
 
-def add_weights(writer, folder, config):
+def add_weights(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     head_size = config["hidden_size"] // config["num_attention_heads"]
     with safe_open(folder / "model.safetensors", framework="numpy") as weights:
@@ -55,7 +56,7 @@ def add_weights(writer, folder, config):
                 writer.add_tensor(name, bits, raw_dtype=gguf.GGMLQuantizationType.BF16)
 
 
-def main(name, cache, output):
+def main(name: str, cache: str, output: str) -> None:
     folder = Path(snapshot_download(name, cache_dir=cache, allow_patterns=["*.json", "model.safetensors"]))
     config = json.loads((folder / "config.json").read_bytes())
     writer = gguf.GGUFWriter(output, "llama")

@@ -45,7 +45,14 @@ spec:
         - --store-dir=/store
         - --store-size={{ .Values.store.size }}
         - --max-active-runs={{ int .Values.maxActiveRuns }}
+        - --max-active-runs-per-namespace={{ int .Values.maxActiveRunsPerNamespace }}
         - --grace-period={{ .Values.gracePeriod }}
+        {{- range .Values.watchNamespaces }}
+        - {{ printf "--watch-namespace=%s" . | quote }}
+        {{- end }}
+        {{- range .Values.allowedHosts }}
+        - {{ printf "--allowed-host=%s" . | quote }}
+        {{- end }}
         env:
         - name: POD_NAMESPACE
           valueFrom: {fieldRef: {fieldPath: metadata.namespace}}

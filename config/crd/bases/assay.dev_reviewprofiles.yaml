@@ -136,6 +136,31 @@ spec:
                 default: {}
                 description: budget limits what a run may spend.
                 properties:
+                  perNamespace:
+                    description: perNamespace holds for the runs of each namespace
+                      that uses the profile.
+                    properties:
+                      tokensPerDay:
+                        description: tokensPerDay is the most tokens in a day.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                      tokensPerMonth:
+                        description: tokensPerMonth is the most tokens in a month.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                    type: object
+                  tokensPerDay:
+                    description: tokensPerDay is the most tokens in a day.
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  tokensPerMonth:
+                    description: tokensPerMonth is the most tokens in a month.
+                    format: int64
+                    minimum: 0
+                    type: integer
                   tokensPerRun:
                     default: 500000
                     description: |-
@@ -241,6 +266,53 @@ spec:
                 default: {}
                 description: jobs says how tasks run.
                 properties:
+                  annotations:
+                    additionalProperties:
+                      description: Text is the value of a label or an annotation.
+                      maxLength: 1024
+                      type: string
+                    description: annotations are added to each pod.
+                    maxProperties: 32
+                    type: object
+                  imagePullSecrets:
+                    description: imagePullSecrets name Secrets in the run's namespace.
+                    items:
+                      description: SecretReference names a Secret in the same namespace.
+                      properties:
+                        name:
+                          description: name is the Secret's name.
+                          maxLength: 253
+                          minLength: 1
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  labels:
+                    additionalProperties:
+                      description: Text is the value of a label or an annotation.
+                      maxLength: 1024
+                      type: string
+                    description: |-
+                      labels are added to each Job and pod, such as kueue.x-k8s.io/queue-name. The time for
+                      which Kueue holds a Job does not count.
+                    maxProperties: 32
+                    type: object
+                  nodeSelector:
+                    additionalProperties:
+                      description: Text is the value of a label or an annotation.
+                      maxLength: 1024
+                      type: string
+                    description: nodeSelector is that of each pod.
+                    maxProperties: 32
+                    type: object
+                  priorityClassName:
+                    description: priorityClassName is that of each pod.
+                    maxLength: 253
+                    type: string
                   programUser:
                     default: 65532
                     description: |-
@@ -319,6 +391,10 @@ spec:
                     maximum: 10
                     minimum: 0
                     type: integer
+                  runtimeClassName:
+                    description: runtimeClassName is that of each pod, such as a sandbox's.
+                    maxLength: 253
+                    type: string
                   timeout:
                     default: 20m
                     description: timeout limits one task, with its retries.
@@ -328,6 +404,48 @@ spec:
                     - message: must be a duration of at least 1s, such as 90s or 20m
                       rule: self.matches('^([0-9]{1,5}([.][0-9]+)?(ms|s|m|h))+$')
                         && duration(self) >= duration('1s')
+                  tolerations:
+                    description: tolerations are those of each pod.
+                    items:
+                      description: |-
+                        The pod this Toleration is attached to tolerates any taint that matches
+                        the triple <key,value,effect> using the matching operator <operator>.
+                      properties:
+                        effect:
+                          description: |-
+                            Effect indicates the taint effect to match. Empty means match all taint effects.
+                            When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
+                          type: string
+                        key:
+                          description: |-
+                            Key is the taint key that the toleration applies to. Empty means match all taint keys.
+                            If the key is empty, operator must be Exists; this combination means to match all values and all keys.
+                          type: string
+                        operator:
+                          description: |-
+                            Operator represents a key's relationship to the value.
+                            Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
+                            Exists is equivalent to wildcard for value, so that a pod can
+                            tolerate all taints of a particular category.
+                            Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators).
+                          type: string
+                        tolerationSeconds:
+                          description: |-
+                            TolerationSeconds represents the period of time the toleration (which must be
+                            of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
+                            it is not set, which means tolerate the taint forever (do not evict). Zero and
+                            negative values will be treated as 0 (evict immediately) by the system.
+                          format: int64
+                          type: integer
+                        value:
+                          description: |-
+                            Value is the taint value the toleration matches to.
+                            If the operator is Exists, the value should be empty, otherwise just a regular string.
+                          type: string
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
               lanes:
                 default: {}
@@ -581,6 +699,29 @@ spec:
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
+                    price:
+                      description: price lets a run's status show what it cost.
+                      properties:
+                        cachedInput:
+                          description: cachedInput is that of a million which the
+                            provider read from its cache. Unset, it is input.
+                          maxLength: 13
+                          pattern: ^[0-9]{1,6}(\.[0-9]{1,6})?$
+                          type: string
+                        input:
+                          description: input is the price of a million input tokens.
+                          maxLength: 13
+                          pattern: ^[0-9]{1,6}(\.[0-9]{1,6})?$
+                          type: string
+                        output:
+                          description: output is the price of a million output tokens.
+                          maxLength: 13
+                          pattern: ^[0-9]{1,6}(\.[0-9]{1,6})?$
+                          type: string
+                      required:
+                      - input
+                      - output
+                      type: object
                     provider:
                       description: |-
                         provider is the API that the endpoint speaks. OpenAI stands for any compatible
@@ -701,6 +842,16 @@ spec:
                     - Isolated
                     type: string
                 type: object
+              sharedWith:
+                description: |-
+                  sharedWith are globs of the namespaces that may use this profile when they have none
+                  of its name. It counts only in the manager's namespace. They never see its keys.
+                items:
+                  maxLength: 63
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: set
               slices:
                 default: {}
                 description: slices says how a change is divided among Jobs.
@@ -831,6 +982,49 @@ spec:
                   until the controller has seen the object.
                 format: int64
                 type: integer
+              probed:
+                description: probed is the value of the annotation assay.dev/probe
+                  that the condition ModelsAnswer is about.
+                maxLength: 256
+                type: string
+              spending:
+                description: spending is counted while the budget has a daily or a
+                  monthly cap.
+                properties:
+                  date:
+                    description: date is the day of the last count, such as 2027-01-31.
+                    maxLength: 10
+                    type: string
+                  namespaces:
+                    description: namespaces are those that spent any in that month.
+                    items:
+                      description: Spender is one namespace's tokens.
+                      properties:
+                        day:
+                          description: day counts those of the date.
+                          format: int64
+                          type: integer
+                        month:
+                          description: month counts those of its month.
+                          format: int64
+                          type: integer
+                        name:
+                          description: name is the namespace.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - day
+                      - month
+                      - name
+                      type: object
+                    maxItems: 1000
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - date
+                type: object
             type: object
         type: object
     served: true

@@ -78,6 +78,11 @@ spec:
             description: spec names the change. It is immutable, but for suspend and
               cancel.
             properties:
+              advisory:
+                description: |-
+                  advisory makes the run succeed whatever comes of it, without waiting at the verdict gate,
+                  so that it never stops a pipeline. Its verdict and a pull request's status stay true.
+                type: boolean
               author:
                 description: author is what the author of the change tells the review.
                 properties:
@@ -296,7 +301,8 @@ spec:
               rule: '!has(self.branch) || has(self.repository)'
             - message: spec is immutable but for suspend and cancel; create another
                 ReviewRun
-              rule: '(has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch
+              rule: 'self.?advisory.orValue(false) == oldSelf.?advisory.orValue(false)
+                && (has(self.branch) ? has(oldSelf.branch) && self.branch == oldSelf.branch
                 : !has(oldSelf.branch)) && (has(self.trigger) ? has(oldSelf.trigger)
                 && self.trigger == oldSelf.trigger : !has(oldSelf.trigger))'
             - message: 'pullRequest needs repository: a ReviewRepository that names
@@ -504,6 +510,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              cost:
+                description: cost is what the tokens cost, by the prices in the profile.
+                maxLength: 32
+                type: string
               coverage:
                 description: coverage accounts for every changed file.
                 properties:
@@ -588,6 +598,11 @@ spec:
                       - spend
                       - publish
                       - verdict
+                      type: string
+                    reason:
+                      description: reason is what the decider said, in the annotation
+                        assay.dev/reason.
+                      maxLength: 1000
                       type: string
                     time:
                       description: time is when the decision was recorded.
@@ -782,6 +797,11 @@ spec:
                   reason says in one word why the run is in its phase. The Ready condition has
                   the message.
                 maxLength: 128
+                type: string
+              retried:
+                description: retried is the value of the annotation assay.dev/retry
+                  that the run last started under.
+                maxLength: 256
                 type: string
               startTime:
                 description: startTime is when the run left the queue.

@@ -97,7 +97,7 @@ const maxMerged = 20
 func (n node) fields() iter.Seq2[node, node] {
 	return func(yield func(node, node) bool) {
 		queue := []node{n}
-		for i := 0; i < min(len(queue), maxMerged); i++ {
+		for i := 0; i < len(queue) && i < maxMerged; i++ {
 			if !queue[i].is(yaml.MappingNode) {
 				continue
 			}

@@ -11,8 +11,8 @@ import (
 type occasion int
 
 const (
-	// always is for any site that comes, goes or changes.
-	always occasion = iota
+	// The zero value is for any site that comes, goes or changes.
+	_ occasion = iota
 	// inOldCode spares a site that comes or goes with the code around it, as the guard of a new endpoint does.
 	inOldCode
 	// whenRemoved is for a site that is only missed when it leaves code that stays.

@@ -16,13 +16,13 @@ const maxLine = 2000
 type reach int
 
 const (
-	// inCode is for a match that starts outside the strings of a program.
-	inCode reach = iota
+	// The zero value is for a match that starts outside the strings of a program.
+	_ reach = iota
 	// anywhere takes in strings, scripts and configuration.
 	anywhere
 	// inNames is for the names of functions. The site is the whole function.
 	inNames
-	// asOutcome is like inCode, and the site takes in the condition that leads to the match.
+	// asOutcome is like the zero value, and the site takes in the condition that leads to the match.
 	asOutcome
 )
 

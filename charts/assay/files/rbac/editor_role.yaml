@@ -13,3 +13,7 @@ rules:
 - apiGroups: [assay.dev]
   resources: [reviewfindings]
   verbs: [get, list, watch, patch]
+# For the records, from which a report and its diff are read.
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [get, list]

@@ -11,6 +11,7 @@ rules:
   verbs:
   - create
   - delete
+  - deletecollection
   - get
   - list
 - apiGroups:
@@ -97,6 +98,21 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - tekton.dev
+  resources:
+  - customruns
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - tekton.dev
+  resources:
+  - customruns/finalizers
+  - customruns/status
+  verbs:
+  - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -9,3 +9,7 @@ rules:
 - apiGroups: [assay.dev]
   resources: [reviewfindings, reviewprofiles, reviewrepositories, reviewruns]
   verbs: [get, list, watch]
+# For the records, from which a report and its diff are read.
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [get, list]
