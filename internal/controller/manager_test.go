@@ -74,7 +74,7 @@ func (m *testManager) start() {
 	handlers := scenario.Must(operator.Setup(ctx, mgr, controller.Options{
 		Store: blobs, Clock: m, MaxActiveRuns: maxActiveRuns, GracePeriod: gracePeriod,
 		Worker: controller.Worker{Image: "localhost/assay:test", ManagerURL: m.server.URL}, Tracer: telemetry.NewTracer(sdktrace.WithSyncer(&m.spans)),
-	}, credential.Policy{Namespace: harness.ManagerNamespace, AllowedHosts: []string{"127.0.0.1"}}))
+	}, credential.Policy{Namespace: harness.ManagerNamespace, AllowedHosts: []string{"127.0.0.1", "git.invalid"}}))
 	mux := http.NewServeMux()
 	mux.Handle("/v1/", handlers.Workers)
 	mux.Handle("/hooks/", handlers.Webhooks)

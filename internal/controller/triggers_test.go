@@ -51,7 +51,7 @@ var _ = Describe("Triggers", func() {
 
 	It("review only the last of several quick pushes", func(ctx SpecContext) {
 		p.Configure(ctx)
-		pull := p.Follow(ctx, gitea, "", func(spec *repositorySpec) { spec.Triggers.Debounce.Duration = time.Hour })
+		pull := p.Follow(ctx, gitea, "", func(spec *repositorySpec) { spec.Triggers.Debounce.Duration = time.Minute })
 		pull.Open(ctx, scenario.CleanChange)
 		pull.AwaitStatus(ctx, "success")
 		first := pull.Run(ctx)
@@ -62,7 +62,7 @@ var _ = Describe("Triggers", func() {
 			return found.HeadSHA, err
 		}).Should(Equal(pull.Head))
 		Eventually(ctx, func() string {
-			manager.skip(ctx, time.Hour, first)
+			manager.skip(ctx, time.Minute, first)
 			return pull.Command(ctx, harness.Author, "/assay resume") + pull.Status(ctx)
 		}).Should(ContainSubstring("success"))
 		Expect(p.Runs(ctx)).To(HaveLen(2))

@@ -33,6 +33,9 @@ func TestSARIFMeetsItsSchemaAndKeepsFingerprintsWhenLinesMove(t *testing.T) {
 	text := rendered(g, twoOnOneLine(3), "sarif")
 	log, err := sarif.FromString(text)
 	g.Expect(err).NotTo(HaveOccurred())
+	// The library writes out fields that the file leaves to their defaults.
+	run := log.Runs[0]
+	run.Language, run.Tool.Driver.Language, run.NewlineSequences = "en-US", "en-US", []string{"\n"}
 	g.Expect(log.Validate()).To(Succeed())
 	g.Expect(gjson.Get(text, "runs.0.results.0.locations.0.physicalLocation.artifactLocation.uri").Str).To(Equal("a%20b/%23c.go"))
 	g.Expect(gjson.Get(text, "runs.0.results.0.message.text").Str).To(HavePrefix(`See \[this\](http://example.invalid) {{0}}`))

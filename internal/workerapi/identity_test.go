@@ -21,6 +21,7 @@ import (
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/owned"
 	"assay.dev/assay/internal/task"
+	"assay.dev/assay/internal/telemetry"
 )
 
 // caller is a request from the pod of a prepare Job, and all that vouches for it.
@@ -71,7 +72,7 @@ func (c *caller) call(t *testing.T) *httptest.ResponseRecorder {
 
 	request, response := httptest.NewRequest(http.MethodGet, c.path, nil), httptest.NewRecorder()
 	request.Header.Set("Authorization", "Bearer "+c.token)
-	Handler(API{Client: cached, Reader: api, Ledger: books}).ServeHTTP(response, request)
+	Handler(API{Tracer: telemetry.NewTracer(), Client: cached, Reader: api, Ledger: books}).ServeHTTP(response, request)
 	return response
 }
 

@@ -77,7 +77,7 @@ func TestAFaultIsNamedWithItsPath(t *testing.T) {
 		head + "spec: {timeout: 5ms}":                                    "spec.timeout: must be a duration of at least 1s",
 		head + "spec: {advisories: {}}":                                  "spec.advisories: set either api or database",
 		head + "spec: {models: [null]}":                                  "spec.models[0]: must be of type object",
-		head + "spec: {budget: {tokens: 1}}":                             "spec.budget.tokens: unknown field; the fields here are tokensPerRun",
+		head + "spec: {budget: {tokens: 1}}":                             "spec.budget.tokens: unknown field; the fields here are perNamespace, tokensPerDay",
 		head + "spec: {budget: {tokensPerRun: 0}}":                       "spec.budget.tokensPerRun: should be greater than or equal to 1",
 		head + "spec: {slices: {parallelism: many}}":                     "spec.slices.parallelism: must be of type",
 		head + "spec: {verifier: {model: b}}":                            "verifier.model must be the name of an entry",
