@@ -50,7 +50,6 @@ rules:
   - assay.dev
   resources:
   - reviewfindings/status
-  - reviewprofiles/status
   - reviewrepositories/finalizers
   - reviewrepositories/status
   - reviewruns/finalizers
@@ -65,6 +64,13 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - assay.dev
+  resources:
+  - reviewprofiles/status
+  verbs:
+  - patch
+  - update
 - apiGroups:
   - assay.dev
   resources:

@@ -18,7 +18,7 @@ import (
 )
 
 // +kubebuilder:rbac:groups=assay.dev,resources=reviewprofiles,verbs=get;list;watch
-// +kubebuilder:rbac:groups=assay.dev,resources=reviewprofiles/status,verbs=update
+// +kubebuilder:rbac:groups=assay.dev,resources=reviewprofiles/status,verbs=update;patch
 
 // profileReconciler says whether runs can use a profile.
 type profileReconciler struct {

@@ -45,7 +45,7 @@ var _ = Describe("An added secret", func() {
 func exposed(ctx SpecContext, p *scenario.Project) map[string]string {
 	GinkgoHelper()
 	places := map[string]string{
-		"resources":     scenario.Must(harness.Run(ctx, "kubectl", "get", "assay,jobs,pods,configmaps,events", "--namespace", p.Namespace, "--output=json")),
+		"resources":     scenario.Must(harness.Run(ctx, "kubectl", "get", "reviewruns,reviewfindings,reviewprofiles,reviewrepositories,jobs,pods,configmaps,events", "--namespace", p.Namespace, "--output=json")),
 		"workers' logs": scenario.Must(cluster.Logs(ctx, client.InNamespace(p.Namespace))),
 		"manager's log": scenario.Must(cluster.Logs(ctx, client.InNamespace(harness.ManagerNamespace), harness.ManagerLabels)),
 	}

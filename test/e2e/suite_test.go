@@ -57,7 +57,7 @@ func newProject(ctx SpecContext, script ...fakemodel.Rule) *scenario.Project {
 	p := scenario.NewProject(ctx, cluster, public, script...)
 	DeferCleanup(func(ctx SpecContext) {
 		if CurrentSpecReport().Failed() {
-			describe(ctx, p.Namespace, "assay,jobs,pods,events")
+			describe(ctx, p.Namespace, "reviewruns,reviewfindings,reviewprofiles,reviewrepositories,jobs,pods,events")
 			if keeping() {
 				return
 			}
