@@ -4,6 +4,7 @@ SHELL := bash
 
 TOOLS := $(CURDIR)/.cache/tools/bin
 IMAGE ?= localhost/assay:dev
+VERSION ?= 0.0.0-dev
 
 # Each set of build flags compiles every dependency afresh, so all targets share one.
 # With Go's own resolver and user lookup, only tree-sitter needs cgo, and the manager,
@@ -60,6 +61,11 @@ rootfs:
 image: rootfs ## Build dist/assay-image.tar, without Docker.
 	hack/image.sh dist/rootfs $(IMAGE) /usr/local/bin/assay dist/assay-image.tar
 
+.PHONY: dist
+dist: ## Write this platform's archive, the chart, one manifest and their checksums to dist. Takes VERSION and IMAGE.
+	hack/tools.sh helm
+	hack/dist.sh $(VERSION) $(IMAGE)
+
 .PHONY: e2e
 e2e: build image ## Run the end-to-end suite on a real cluster. ARGS go to the test binary.
 	IMAGE=$(IMAGE) hack/e2e.sh -tags=$(SUITE_TAGS) $(ARGS)
@@ -77,6 +83,10 @@ demo: build image ## Review a sample change on a real cluster, and leave it up.
 test-model: build ## Review a change with a real local model. Slow, and not part of CI.
 	hack/tools.sh llama.cpp
 	go test -tags=$(SUITE_TAGS) -count=1 -timeout=2h -v ./test/model/...
+
+.PHONY: bench
+bench: build ## Time assay beside its peers. ARGS name them and the changes; see docs/performance.md.
+	go run ./test/bench $(ARGS)
 
 .PHONY: bench-corpus
 bench-corpus: ## Measure coverage, false alarms and prompt size on the repositories in CORPUS.

@@ -174,8 +174,11 @@ func (s *summary) bottom() markdown {
 		}
 		m.add(Fold(review.Count(len(s.Closed), "closed finding"), bounded(list.String())))
 	}
-	if gaps := markdownCoverage(s.Report) + markdownEvidence(s.Report); gaps != "" {
+	if gaps := markdownCoverage(s.Report); gaps != "" {
 		m.add(Fold("What was not read", bounded(gaps)))
+	}
+	if gaps := markdownEvidence(s.Report); gaps != "" {
+		m.add(Fold("What the review had to do without", bounded(gaps)))
 	}
 	if s.ShortIDs != nil {
 		m.add(Fold("Commands", commands))

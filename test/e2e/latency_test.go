@@ -7,6 +7,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/test/e2e/harness"
 	"assay.dev/assay/test/scenario"
@@ -31,5 +35,22 @@ var _ = Describe("Four slices with an instant model", func() {
 			Eventually(ctx, r.RunningPods).Should(BeEmpty())
 		}
 		AddReportEntry("Apply to verdict", times)
+		AddReportEntry("One empty Job", []time.Duration{emptyJob(ctx, p), emptyJob(ctx, p), emptyJob(ctx, p)})
 	})
 })
+
+// emptyJob times a Job that only prints Assay's version, from its creation to Complete.
+func emptyJob(ctx SpecContext, p *scenario.Project) time.Duration {
+	var jobs batchv1.JobList
+	Expect(cluster.List(ctx, &jobs, client.InNamespace(p.Namespace))).To(Succeed())
+	pod := jobs.Items[0].Spec.Template.Spec
+	pod.Containers[0].Command = []string{"/usr/local/bin/assay", "version"}
+	job := &batchv1.Job{ObjectMeta: p.Meta(scenario.RandomName()), Spec: batchv1.JobSpec{Template: corev1.PodTemplateSpec{Spec: pod}}}
+	start := time.Now()
+	Expect(cluster.Create(ctx, job)).To(Succeed())
+	Eventually(ctx, func() (*metav1.Time, error) {
+		err := cluster.Get(ctx, client.ObjectKeyFromObject(job), job)
+		return job.Status.CompletionTime, err
+	}).ShouldNot(BeNil())
+	return time.Since(start).Round(100 * time.Millisecond)
+}

@@ -49,6 +49,25 @@ var _ = Describe("A run under way", func() {
 		Expect(p.Model.Requests()).To(HaveLen(3))
 	})
 
+	It("comes to the same verdict if the manager's pod goes while it is pending, preparing and awaiting approval", func(ctx SpecContext) {
+		p := newProject(ctx, scenario.ReportBug)
+		replaceManager := func() {
+			Expect(cluster.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(harness.ManagerNamespace), harness.ManagerLabels)).To(Succeed())
+		}
+		r := p.Review(ctx, scenario.BuggyChange)
+		r.Await(ctx, HaveField("Phase", v1alpha1.PhasePending))
+		replaceManager()
+		p.Configure(ctx)
+		Eventually(ctx, r.Jobs).WithArguments("prepare").ShouldNot(BeEmpty())
+		replaceManager()
+		r.Await(ctx, scenario.OpenGate("verdict"))
+		replaceManager()
+		Expect(r.Annotate(ctx, p.User(ctx, "approver", "assay-approver"), v1alpha1.ApprovePrefix+"verdict", "approver")).To(Succeed())
+		r.Await(ctx, And(scenario.In(v1alpha1.PhaseSucceeded, "Approved"), HaveField("Verdict", "NeedsHuman")))
+		Expect(r.Findings(ctx)).To(HaveLen(1))
+		Expect(p.Model.Requests()).To(HaveLen(2))
+	})
+
 	It("outlives the manager's pod and its store, and pays for no recorded slice again", func(ctx SpecContext) {
 		p := newProject(ctx, fakemodel.Rule{When: "Shelf1Row", Hold: "second"})
 		p.Configure(ctx, scenario.SmallSlices)
