@@ -44,7 +44,7 @@ var errInterrupted = &exitError{exitInterrupted, errors.New("interrupted")}
 
 func newRoot() *cobra.Command {
 	root := group("assay", "Review code changes with checks and language models",
-		doctorCommand(), versionCommand(), group("rules", "Work with a repository's .assay.yaml", rulesCheckCommand(), rulesSchemaCommand()))
+		doctorCommand(), evalCommand(), versionCommand(), group("rules", "Work with a repository's .assay.yaml", rulesCheckCommand(), rulesSchemaCommand()))
 	section := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
 		for _, command := range commands {

@@ -25,6 +25,7 @@ type role struct {
 var (
 	mergeRole   = loadRole("merge", "duplicates")
 	explainRole = loadRole("explain", "explanation")
+	judgeRole   = loadRole("judge", "same")
 	verifyRole  = loadRole("verify", "outcome")
 	groupRole   = loadRole("group", "groups")
 
