@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -92,14 +93,14 @@ func TestNoSecretReachesTheModelTheOutputOrTheCache(t *testing.T) {
 	l := newLaptop(t, fakemodel.Config{APIKey: key})
 	l.env = append(l.env, "OPENAI_API_KEY="+key)
 	l.commit("deploy/settings.txt", "region = north\n"+secret.Line+"\n")
-	var seen string
+	var seen strings.Builder
 	for _, format := range []string{"text", "json", "markdown"} {
 		o := l.review("-o", format)
 		l.expectStatus(o, 4)
-		seen += o.stdout + o.stderr
+		seen.WriteString(o.stdout + o.stderr)
 	}
 	l.Expect(l.model.Requests()).To(HaveLen(1))
 	l.Expect(l.cacheText()).To(ContainSubstring("region = north"))
-	seen += l.model.Requests()[0].Body + l.cacheText()
-	l.Expect(seen).NotTo(Or(ContainSubstring(secret.Value), ContainSubstring(key)))
+	seen.WriteString(l.model.Requests()[0].Body + l.cacheText())
+	l.Expect(seen.String()).NotTo(Or(ContainSubstring(secret.Value), ContainSubstring(key)))
 }

@@ -25,7 +25,7 @@ func TestAUsageErrorNamesItsCauseAndDoesNoWork(t *testing.T) {
 		"--base is required":             l.run("review"),
 		"unknown flag: --bsae":           l.check("--bsae", "main"),
 		"at most 1 arg":                  l.check("a", "b"),
-		"must be text, json, markdown": l.check("-o", "yaml"),
+		"must be text, json, markdown":   l.check("-o", "yaml"),
 		"Production, Prototype or PoC":   l.check("--rigor", "strict"),
 		`invalid argument "lots"`:        l.check("--budget", "lots"),
 		"--budget: ":                     l.check("--budget", "0"),

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"assay.dev/assay/internal/cli"
+	_ "assay.dev/assay/internal/headroom"
 )
 
 func main() {

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	_ "assay.dev/assay/internal/headroom"
 	"assay.dev/assay/internal/task"
 	"assay.dev/assay/internal/worker"
 )

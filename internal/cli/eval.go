@@ -51,7 +51,7 @@ func (e *evaluation) run(command *cobra.Command, args []string) error {
 	}
 	options, err := localOptions(desk.Request{Setup: desk.Setup(e.setup)})
 	if err != nil || !options.Settings.HasModel() {
-		return cmp.Or(err, errors.New("there is no model to score. "+desk.HowToNameModel))
+		return cmp.Or(err, errors.New("there is no model to score; name one with --model or --profile"))
 	}
 	for i := range samples {
 		sample := &samples[i]

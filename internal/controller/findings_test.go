@@ -37,6 +37,6 @@ var _ = Describe("A run's findings", func() {
 
 		r.Await(ctx, scenario.In(v1alpha1.PhaseFailed, "Blocked"))
 		Expect(r.Status.Findings).To(HaveValue(And(HaveField("Open", int32(total)), HaveField("Omitted", int32(3)))))
-		Expect(len(r.Findings(ctx))).To(Equal(v1alpha1.MaxFindingObjects)) //nolint:ginkgolinter // HaveLen would print them all
+		Expect(len(r.Findings(ctx))).To(Equal(v1alpha1.MaxFindingObjects)) // HaveLen would print them all
 	})
 })

@@ -19,15 +19,16 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 func expectGolden(t *testing.T, name string, request model.Request) {
 	t.Helper()
 	g, path := NewWithT(t), filepath.Join("testdata", name+".golden")
-	got := "=== system\n" + request.System
+	var got strings.Builder
+	got.WriteString("=== system\n" + request.System)
 	for _, message := range request.Messages {
-		got += fmt.Sprintf("\n=== %s\n%s", message.Role, message.Text)
+		got.WriteString(fmt.Sprintf("\n=== %s\n%s", message.Role, message.Text))
 	}
 	if *update {
-		g.Expect(os.WriteFile(path, []byte(got), 0o600)).To(Succeed())
+		g.Expect(os.WriteFile(path, []byte(got.String()), 0o600)).To(Succeed())
 	}
 	want, err := os.ReadFile(path)
-	g.Expect(string(want), err).To(Equal(got), "run the test with -update, and read the diff")
+	g.Expect(string(want), err).To(Equal(got.String()), "run the test with -update, and read the diff")
 }
 
 func TestPrompts(t *testing.T) {

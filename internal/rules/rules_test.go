@@ -68,7 +68,7 @@ func TestPathPatterns(t *testing.T) {
 		g := NewWithT(t)
 		r, err := Parse([]byte("exclude: [" + c.patterns + "]"))
 		g.Expect(err).NotTo(HaveOccurred())
-		for _, path := range strings.Fields(c.in + " " + c.out) {
+		for path := range strings.FieldsSeq(c.in + " " + c.out) {
 			g.Expect(r.Excluded(path)).To(Equal(strings.Contains(" "+c.in+" ", " "+path+" ")), "%s on %s", c.patterns, path)
 		}
 	}

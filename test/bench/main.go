@@ -85,7 +85,7 @@ func medianOf(measure func() time.Duration) time.Duration {
 func timed(home string, env []string, statuses []int, args ...string) (took time.Duration, peakMiB int64) {
 	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
 	var complaint bytes.Buffer
-	command.Env, command.Stderr = append(env, "PATH="+os.Getenv("PATH"), "HOME="+home), &complaint
+	command.Env, command.Stderr = slices.Concat(env, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home}), &complaint
 	start := time.Now()
 	if err := command.Run(); command.ProcessState == nil || !slices.Contains(statuses, command.ProcessState.ExitCode()) {
 		panic(fmt.Sprintf("%v: %v\n%s", args, err, &complaint))

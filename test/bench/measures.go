@@ -127,11 +127,12 @@ func (b *bench) synthetic(files int) string {
 	const commit = "commit refs/heads/%s\ncommitter bench <bench@example.invalid> 0 +0000\ndata 0\n"
 	fmt.Fprintf(&stream, commit+commit+"from refs/heads/base\n", "base", "head")
 	for i := range files {
-		text := fmt.Sprintf("package p%d\n", i/20)
+		var text strings.Builder
+		text.WriteString(fmt.Sprintf("package p%d\n", i/20))
 		for k := range 10 {
-			text += fmt.Sprintf("\nfunc step%d_%d(n int) int {\n\treturn step%d_%d(n + %d)\n}\n", i, k, i/20*20, (k+1)%10, k)
+			text.WriteString(fmt.Sprintf("\nfunc step%d_%d(n int) int {\n\treturn step%d_%d(n + %d)\n}\n", i, k, i/20*20, (k+1)%10, k))
 		}
-		fmt.Fprintf(&stream, "M 644 inline p%d/f%d.go\ndata %d\n%s\n", i/20, i, len(text), text)
+		fmt.Fprintf(&stream, "M 644 inline p%d/f%d.go\ndata %d\n%s\n", i/20, i, len(text.String()), text.String())
 	}
 	timed(dir, nil, []int{0}, "git", "init", "--bare", dir)
 	load := exec.CommandContext(context.Background(), "git", "-C", dir, "fast-import", "--quiet")

@@ -30,15 +30,16 @@ func TestTheSearchFindsWhatTheExpressionFinds(t *testing.T) {
 		for _, keyword := range r.Keywords {
 			g.Expect(len(keyword)).To(BeNumerically(">=", minLiteral), r.ID)
 		}
-		own := text
+		var own strings.Builder
+		own.WriteString(text)
 		for _, keyword := range r.Keywords {
 			for _, length := range []int{24, 32, 40, 64} {
 				value := fake("digitalocean-token").Value[7:][:length]
-				own += "\n" + keyword + value + " " + strings.ToUpper(keyword) + "_KEY = '" + value + "'"
+				own.WriteString("\n" + keyword + value + " " + strings.ToUpper(keyword) + "_KEY = '" + value + "'")
 			}
 		}
 		search := r.compiled().search
-		g.Expect(search.all(own, lowerASCII(own))).To(Equal(search.plain().FindAllStringSubmatchIndex(own, -1)), r.ID)
+		g.Expect(search.all(own.String(), lowerASCII(own.String()))).To(Equal(search.plain().FindAllStringSubmatchIndex(own.String(), -1)), r.ID)
 	}
 }
 

@@ -138,8 +138,8 @@ func (s *source) findOwners() {
 			s.owners[i] = d.Name
 		}
 	}
-	for i := len(s.code) - 1; i >= 0; i-- {
-		line := strings.TrimSpace(s.code[i])
+	for i, v := range slices.Backward(s.code) {
+		line := strings.TrimSpace(v)
 		if hasPrefix(line, "@", "[", "#[") && i+1 < len(s.code) {
 			s.owners[i] = s.owners[i+1] // an annotation belongs to what follows it
 		} else if route := routeOf(line); route != "" {
