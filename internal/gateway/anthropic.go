@@ -67,7 +67,7 @@ func anthropicAnswer(message *anthropic.Message) answer {
 }
 
 func anthropicParams(p prompt) anthropic.MessageNewParams {
-	params := anthropic.MessageNewParams{Model: anthropic.Model(p.Model), MaxTokens: int64(p.MaxOutputTokens), Messages: anthropicMessages(p.Messages)}
+	params := anthropic.MessageNewParams{Model: p.Model, MaxTokens: int64(p.MaxOutputTokens), Messages: anthropicMessages(p.Messages)}
 	if p.System != "" {
 		// The tools come before it in the prompt, so they are cached with it.
 		params.System = []anthropic.TextBlockParam{{Text: p.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}}
