@@ -8,3 +8,8 @@ import _ "embed"
 //
 //go:embed bases/assay.dev_reviewprofiles.yaml
 var ReviewProfile []byte
+
+// ReviewRun is that kind's CustomResourceDefinition, in YAML.
+//
+//go:embed bases/assay.dev_reviewruns.yaml
+var ReviewRun []byte

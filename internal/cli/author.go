@@ -3,9 +3,8 @@ package cli
 import (
 	"fmt"
 
-	"sigs.k8s.io/yaml"
-
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/cli/manifest"
 )
 
 const maxAuthorBytes = 1 << 20
@@ -21,6 +20,5 @@ func readAuthor(path string) (author v1alpha1.Author, err error) {
 	case len(data) > maxAuthorBytes:
 		return author, fmt.Errorf("%s is larger than 1 MiB", path)
 	}
-	err = yaml.UnmarshalStrict(data, &author)
-	return author, err
+	return manifest.Author(data)
 }

@@ -1,5 +1,5 @@
-// Package manifest reads a ReviewProfile as the API server would, with the
-// defaults and bounds of the generated definition, but without a cluster.
+// Package manifest reads a ReviewProfile or a run's author as the API server would,
+// with the defaults and bounds of the generated definition, but without a cluster.
 package manifest
 
 import (

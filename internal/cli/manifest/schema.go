@@ -20,7 +20,9 @@ import (
 	"assay.dev/assay/config/crd"
 )
 
-var profileSchema = sync.OnceValue(func() *spec.Schema {
+var profileSchema = sync.OnceValue(func() *spec.Schema { return schemaOf(crd.ReviewProfile) })
+
+func schemaOf(embedded []byte) *spec.Schema {
 	var definition struct {
 		Spec struct {
 			Versions []struct {
@@ -28,16 +30,22 @@ var profileSchema = sync.OnceValue(func() *spec.Schema {
 			}
 		}
 	}
-	if err := yaml.Unmarshal(crd.ReviewProfile, &definition); err != nil {
-		panic(fmt.Sprintf("the embedded definition of %s is broken: %v", kind, err))
+	if err := yaml.Unmarshal(embedded, &definition); err != nil {
+		panic(fmt.Sprintf("an embedded definition is broken: %v", err))
 	}
 	return definition.Spec.Versions[0].Schema.OpenAPIV3Schema
-})
+}
 
 // Complete fills in the profile's defaults and returns its spec. Its error has a
 // line for each problem, which starts with the field's path.
 func (p Profile) Complete() (*v1alpha1.ReviewProfileSpec, error) {
-	schema, object := profileSchema(), Object(p)
+	if err := complete(profileSchema(), p); err != nil {
+		return nil, err
+	}
+	return p.decode()
+}
+
+func complete(schema *spec.Schema, object Object) error {
 	problems := walk(schema, "", object, fillIn)
 	for _, err := range validate.NewSchemaValidator(schema, nil, "", strfmt.Default).Validate(object).Errors {
 		problems = append(problems, strings.Replace(err.Error(), " in body ", ": ", 1))
@@ -48,9 +56,9 @@ func (p Profile) Complete() (*v1alpha1.ReviewProfileSpec, error) {
 	}
 	if len(problems) > 0 {
 		slices.Sort(problems)
-		return nil, errors.New(strings.Join(slices.Compact(problems), "\n  "))
+		return errors.New(strings.Join(slices.Compact(problems), "\n  "))
 	}
-	return p.decode()
+	return nil
 }
 
 // decode is strict for the sake of metadata, whose fields the schema leaves open.
