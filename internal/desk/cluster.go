@@ -307,9 +307,10 @@ func (c *Cluster) Logs(ctx context.Context, name, task string) (map[string]strin
 	logs := map[string]string{}
 	for i := range pods.Items {
 		if pod := &pods.Items[i]; task == "" || pod.Labels[v1alpha1.LabelTaskName] == task {
-			text, err := core.Pods(run.Namespace).GetLogs(pod.Name, &corev1.PodLogOptions{}).DoRaw(ctx)
+			result := core.Pods(run.Namespace).GetLogs(pod.Name, &corev1.PodLogOptions{}).Do(ctx)
+			text, err := result.Raw()
 			if logs[pod.Name] = string(text); err != nil {
-				logs[pod.Name] = err.Error()
+				logs[pod.Name] = result.Error().Error() // unlike err, it has the server's reason
 			}
 		}
 	}

@@ -66,7 +66,8 @@ var _ = Describe("The command, on a cluster,", func() {
 		Eventually(ctx, following.Err).Should(gbytes.Say("AwaitingApproval"))
 		Expect(exits(ctx, 0, assay(p, "list", "--as", "viewer"))).To(MatchRegexp(`mine .* NeedsHuman +1`))
 		Expect(exits(ctx, 0, assay(p, "show", "mine", "-o", "html", "--as", "viewer"))).To(MatchRegexp(`(?s)row added.*The loop reads past the end`))
-		Expect(exits(ctx, 0, assay(p, "logs", "mine", "review-1"))).To(ContainSubstring("Recorded the output"))
+		// A pod can finish its work before the kubelet has seen it start.
+		Eventually(ctx, func() string { return exits(ctx, 0, assay(p, "logs", "mine", "review-1")) }).Should(ContainSubstring("Recorded the output"))
 		Expect(exits(ctx, 1, assay(p, "approve", "mine", "--as", "viewer"))).To(ContainSubstring("forbidden"))
 		exits(ctx, 0, assay(p, "reject", "mine", "-m", "It crashes.", "--as", "approver"))
 		Expect(exits(ctx, 3, following)).To(ContainSubstring("rejected by approver: It crashes."))
