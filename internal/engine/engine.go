@@ -4,6 +4,7 @@ package engine
 import (
 	"context"
 
+	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/consumers"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/program"
@@ -33,6 +34,8 @@ func Perform(ctx context.Context, spec task.Spec, in Inputs) (review.Output, err
 	case review.KindConsumers:
 		return consumers.Run(ctx, spec, in.Consumers)
 	default:
-		return reviewer.Run(ctx, spec, reviewer.Inputs{Evidence: in.Evidence, Snapshot: in.Snapshot, Model: in.Model, Knowledge: in.Knowledge})
+		return reviewer.Run(ctx, spec, reviewer.Inputs{Evidence: in.Evidence, Snapshot: in.Snapshot, Outline: outline, Model: in.Model, Knowledge: in.Knowledge})
 	}
 }
+
+func outline(path, text string) []review.Declaration { return code.Parse(path, text).Spans() }

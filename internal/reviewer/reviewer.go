@@ -20,6 +20,8 @@ type Inputs struct {
 	// Snapshot is costly, so the caller memoises it. It is called only when a
 	// model needs a file outside the slice.
 	Snapshot func() (task.Snapshot, error)
+	// Outline parses a file. It is passed in because it needs cgo, and the manager imports this package.
+	Outline func(path, text string) []review.Declaration
 	// Knowledge is asked only if the settings say so.
 	Knowledge model.Knowledge
 }
@@ -58,6 +60,6 @@ func Run(ctx context.Context, spec task.Spec, in Inputs) (review.Output, error) 
 }
 
 func (j *assignment) verify(ctx context.Context, findings []review.Finding) error {
-	tools := &toolbox{documents: j.Evidence.Documents, snapshot: j.Snapshot}
+	tools := &toolbox{documents: j.Evidence.Documents, snapshot: j.Snapshot, outline: j.Outline}
 	return verifier{settings: &j.spec.Settings, in: j.Inputs, tools: tools}.verifyAll(ctx, findings)
 }

@@ -35,7 +35,7 @@ type sliceReview struct {
 func (j *assignment) readSlice(ctx context.Context, b *brief, slice review.Slice, evidence task.Evidence) (review.Result, error) {
 	s := sliceReview{
 		client: j.Model, settings: &j.spec.Settings, role: b.role(&j.spec.Settings, &evidence),
-		tools:    &toolbox{documents: j.Evidence.Documents, snapshot: j.Snapshot, library: b.library},
+		tools:    &toolbox{documents: j.Evidence.Documents, snapshot: j.Snapshot, outline: j.Outline, library: b.library},
 		tooLarge: math.MaxInt, failures: map[string]*review.Failure{},
 	}
 	if len(evidence.Documents) > 0 {

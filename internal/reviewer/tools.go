@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
@@ -28,6 +27,7 @@ const (
 type toolbox struct {
 	documents []review.Document
 	snapshot  func() (task.Snapshot, error)
+	outline   func(path, text string) []review.Declaration
 	library   *library
 }
 
@@ -89,11 +89,11 @@ func (t *toolbox) search(text string) string {
 }
 
 func (t *toolbox) findDefinition(name string) string {
-	found, caveat := definitions(t.inSlice(), name), "From the files under review; search finds any others.\n"
+	found, caveat := t.definitions(t.inSlice(), name), "From the files under review; search finds any others.\n"
 	if len(found) == 0 {
 		var files map[string]review.Version
 		files, caveat = t.everywhere()
-		found = definitions(files, name)
+		found = t.definitions(files, name)
 	}
 	if len(found) == 0 {
 		return caveat + "No definition is known by that name. Try search."
@@ -102,14 +102,14 @@ func (t *toolbox) findDefinition(name string) string {
 		strings.Join(found[:min(len(found), maxDefinitions)], ""))
 }
 
-func definitions(files map[string]review.Version, name string) []string {
+func (t *toolbox) definitions(files map[string]review.Version, name string) []string {
 	var found []string
-	_, short := code.SplitName(strings.ReplaceAll(name, "::", "."))
+	short := name[strings.LastIndexAny(name, ".:")+1:]
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		lines, declarations := files[path].Lines, files[path].Declarations
 		// The snapshot comes unparsed, since few reviews ask for a definition.
 		if declarations == nil && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, short) }) {
-			declarations = code.Parse(path, strings.Join(lines, "\n")).Spans()
+			declarations = t.outline(path, strings.Join(lines, "\n"))
 		}
 		for _, d := range declarations {
 			if (qualifies(d.Name, name) || qualifies(name, d.Name)) && 1 <= d.Start && d.Start <= min(d.End, len(lines)) {

@@ -8,10 +8,13 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/model"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
 )
+
+func outline(path, text string) []review.Declaration { return code.Parse(path, text).Spans() }
 
 func TestToolsAnswerFromTheHead(t *testing.T) {
 	snapshot := task.Snapshot{Files: map[string]review.Version{
@@ -40,7 +43,7 @@ func TestToolsAnswerFromTheHead(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, loaded := NewWithT(t), false
-			tools := toolbox{documents: []review.Document{cart()}, snapshot: func() (task.Snapshot, error) {
+			tools := toolbox{documents: []review.Document{cart()}, outline: outline, snapshot: func() (task.Snapshot, error) {
 				loaded = true
 				return snapshot, nil
 			}}
