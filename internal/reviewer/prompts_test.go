@@ -22,7 +22,7 @@ func expectGolden(t *testing.T, name string, request model.Request) {
 	var got strings.Builder
 	got.WriteString("=== system\n" + request.System)
 	for _, message := range request.Messages {
-		got.WriteString(fmt.Sprintf("\n=== %s\n%s", message.Role, message.Text))
+		fmt.Fprintf(&got, "\n=== %s\n%s", message.Role, message.Text)
 	}
 	if *update {
 		g.Expect(os.WriteFile(path, []byte(got.String()), 0o600)).To(Succeed())

@@ -128,9 +128,9 @@ func (b *bench) synthetic(files int) string {
 	fmt.Fprintf(&stream, commit+commit+"from refs/heads/base\n", "base", "head")
 	for i := range files {
 		var text strings.Builder
-		text.WriteString(fmt.Sprintf("package p%d\n", i/20))
+		fmt.Fprintf(&text, "package p%d\n", i/20)
 		for k := range 10 {
-			text.WriteString(fmt.Sprintf("\nfunc step%d_%d(n int) int {\n\treturn step%d_%d(n + %d)\n}\n", i, k, i/20*20, (k+1)%10, k))
+			fmt.Fprintf(&text, "\nfunc step%d_%d(n int) int {\n\treturn step%d_%d(n + %d)\n}\n", i, k, i/20*20, (k+1)%10, k)
 		}
 		fmt.Fprintf(&stream, "M 644 inline p%d/f%d.go\ndata %d\n%s\n", i/20, i, len(text.String()), text.String())
 	}
