@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/cli/manifest"
 )
@@ -13,12 +11,9 @@ func readAuthor(path string) (author v1alpha1.Author, err error) {
 	if path == "" {
 		return author, nil
 	}
-	data, err := readUpTo(path, maxAuthorBytes+1)
-	switch {
-	case err != nil:
+	data, err := readWhole(path, maxAuthorBytes)
+	if err != nil {
 		return author, err
-	case len(data) > maxAuthorBytes:
-		return author, fmt.Errorf("%s is larger than 1 MiB", path)
 	}
 	return manifest.Author(data)
 }

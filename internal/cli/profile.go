@@ -63,12 +63,9 @@ func (f *setup) readProfile() (manifest.Profile, error) {
 	if f.Profile == "" {
 		return manifest.Profile{}, nil
 	}
-	data, err := readUpTo(f.Profile, maxProfileBytes+1)
+	data, err := readWhole(f.Profile, maxProfileBytes)
 	if err != nil {
 		return nil, err
-	}
-	if len(data) > maxProfileBytes {
-		return nil, fmt.Errorf("%s is larger than %d MiB", f.Profile, maxProfileBytes>>20)
 	}
 	document, err := manifest.Find(data)
 	if err != nil {
