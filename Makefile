@@ -15,6 +15,8 @@ endif
 SUITE_TAGS := $(TAGS),e2e,model
 export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS)
 export PATH := $(TOOLS):$(PATH)
+# Cached results hold paths, so a cache shared with another checkout defeats the exclusions by path.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 
 .PHONY: help
 help: ## List the targets.
