@@ -233,8 +233,9 @@ type Budget struct {
 // Slices says how a change is divided.
 type Slices struct {
 	// maxTokens is the most tokens of diff and context in one slice. A model's
-	// contextTokens may lower it.
-	// +kubebuilder:default=24000
+	// contextTokens may lower it. Slices are filled to about three quarters of it,
+	// and further only if that saves a round of them.
+	// +kubebuilder:default=32000
 	// +kubebuilder:validation:Minimum=256
 	// +kubebuilder:validation:Maximum=500000
 	// +optional

@@ -49,6 +49,17 @@ var _ = Describe("Triggers", func() {
 		}).Should(BeEmpty())
 	})
 
+	It("end the pending status of a run that is deleted, and start no other", func(ctx SpecContext) {
+		p.Model.Add(scenario.HoldReviews)
+		p.Configure(ctx)
+		pull := p.Follow(ctx, gitea, "")
+		pull.Open(ctx, scenario.CleanChange)
+		pull.AwaitStatus(ctx, "pending: Reviewing")
+		Expect(cluster.Delete(ctx, pull.Run(ctx).ReviewRun)).To(Succeed())
+		pull.AwaitStatus(ctx, "error: Review cancelled")
+		Consistently(ctx, p.Runs).Should(BeEmpty())
+	})
+
 	It("review only the last of several quick pushes", func(ctx SpecContext) {
 		p.Configure(ctx)
 		pull := p.Follow(ctx, gitea, "", func(spec *repositorySpec) { spec.Triggers.Debounce.Duration = time.Minute })

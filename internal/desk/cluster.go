@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/checks/secrets"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/owned"
 	"assay.dev/assay/internal/profile"
@@ -228,7 +229,7 @@ func (c *Cluster) Decide(ctx context.Context, name, gate string, decision review
 		}
 		user, err := c.whoAmI(ctx)
 		metav1.SetMetaDataAnnotation(&run.ObjectMeta, prefix+gate, user)
-		metav1.SetMetaDataAnnotation(&run.ObjectMeta, v1alpha1.AnnotationReason, reason)
+		metav1.SetMetaDataAnnotation(&run.ObjectMeta, v1alpha1.AnnotationReason, secrets.Mask(reason))
 		return err
 	})
 	if err != nil {

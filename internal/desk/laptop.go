@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/checks/secrets"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/local"
 	"assay.dev/assay/internal/report"
@@ -238,7 +239,7 @@ func (l *Laptop) Decide(_ context.Context, name, gate string, decision review.De
 		}
 		state.Decisions = map[review.Gate]review.Decision{review.GateVerdict: decision}
 		if reason != "" {
-			state.Notes = append(state.Notes, review.Note{By: user, Text: reason})
+			state.Notes = append(state.Notes, review.Note{By: user, Text: secrets.Mask(reason)})
 		}
 		return func(m *review.Memory) {
 			if decision == review.Approved {

@@ -57,7 +57,7 @@ func newChange(repository *git.Repository, spec task.Spec) *Change {
 		fmt.Sprint(task.Version), buildIdentity(),
 		commits.Base, commits.Head, commits.MergeBase, repository.HeadTree,
 		spec.Change.Intent, string(spec.Change.Rigor),
-		fmt.Sprint(settings.SliceTokens, settings.Reviewer.ContextTokens, settings.Reviewer.MaxOutputTokens),
+		fmt.Sprint(settings.SliceTokens, settings.Parallelism, settings.Reviewer.ContextTokens, settings.Reviewer.MaxOutputTokens),
 		settings.Advisories.API, settings.Advisories.Database, day,
 		fmt.Sprint(settings.Practices, settings.Misses, settings.History, settings.Actionlint, len(settings.Programs) > 0),
 		fmt.Sprintf("%t %t %q", settings.Consumers.Enabled, settings.Consumers.Named(), settings.Specs), fmt.Sprintf("%#v", spec.Change.Author),

@@ -48,7 +48,7 @@ func (c *Change) Prepare(ctx context.Context) (review.Plan, task.Evidence, error
 	evidence.Checklists, unready = m.checklists(settings, r.documents, sources)
 	evidence.Specs, plan.SpecKey = m.maskSpecs(specs)
 	plan.Manifest = m.manifest(settings.RequiredEvidence, slices.Concat(sources, unready, specSources, checked))
-	plan.Slices = slicing.Plan(r.documents, r.links, findings, sliceTokens(settings, &evidence))
+	plan.Slices = slicing.Plan(r.documents, r.links, findings, slicing.Limits{Tokens: sliceTokens(settings, &evidence), Parallelism: max(settings.Parallelism, 1)})
 	if settings.Consumers.Named() {
 		plan.Surfaces = checks.Surfaces(change)
 	}

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"assay.dev/assay/internal/checks/secrets"
-	"assay.dev/assay/internal/code"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/task"
 )
@@ -56,8 +55,7 @@ func (c *Change) snapshot(ctx context.Context) (task.Snapshot, error) {
 	snapshot := task.Snapshot{Files: make(map[string]review.Version, len(paths)), Partial: !whole}
 	var mu sync.Mutex
 	err = inParallel(ctx, paths, func(name string) {
-		text := m.scanner.Redact(texts[name])
-		version := review.Version{Lines: splitLines(text), Declarations: code.Parse(name, text).Spans()}
+		version := review.Version{Lines: splitLines(m.scanner.Redact(texts[name]))}
 		mu.Lock()
 		defer mu.Unlock()
 		snapshot.Files[name] = version

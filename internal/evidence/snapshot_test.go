@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"assay.dev/assay/internal/review"
 )
 
 func TestTheSnapshotHoldsOnlyWhatAModelMaySee(t *testing.T) {
@@ -20,7 +18,7 @@ func TestTheSnapshotHoldsOnlyWhatAModelMaySee(t *testing.T) {
 	snapshot, err := open(t, r, topic()).Snapshot(t.Context())
 	must(t, err)
 	equal(t, slices.Sorted(maps.Keys(snapshot.Files)), []string{".assay.yaml", "new.txt", "stock.py"})
-	equal(t, snapshot.Files["stock.py"].Declarations, []review.Declaration{{Name: "reserve", Start: 1, End: 2}})
+	equal(t, len(snapshot.Files["stock.py"].Lines), 2)
 	equal(t, snapshot.Partial, true)
 }
 

@@ -18,7 +18,7 @@ const replyPrefix = "reply/v1/"
 // new field is covered from the start.
 func replyKey(endpoint model.Endpoint, request model.Request) (string, error) {
 	endpoint.Name, endpoint.APIKey, endpoint.CABundle, endpoint.Fallback, endpoint.Concurrency = "", "", "", "", 0
-	request.Model, request.Fresh = "", false
+	endpoint.Price, request.Model, request.Fresh = model.Price{}, "", false
 	text, err := json.Marshal([]any{endpoint, request})
 	return replyPrefix + review.Digest(string(text)), err
 }

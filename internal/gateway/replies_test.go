@@ -26,7 +26,7 @@ func TestAReplyIsFreeTheSecondTimeWithinItsScope(t *testing.T) {
 	g, cache, s := NewWithT(t), newStore(t, t.TempDir()), serve(t, model.OpenAI)
 	g.Expect(open(New(cache), s.endpoint).Complete(t.Context(), question("a"))).To(Equal(model.Reply{Text: "fine"}))
 
-	s.endpoint.APIKey = "rotated"
+	s.endpoint.APIKey, s.endpoint.Price.Input = "rotated", 2
 	broke := New(cache).Session("team", []model.Endpoint{s.endpoint}, NewAccount(FixedBank(0)))
 	g.Expect(broke.Complete(t.Context(), question("a"))).To(Equal(model.Reply{Text: "fine", Cached: true}))
 	g.Expect(broke.Usage()).To(Equal(review.Usage{CacheHits: 1}))

@@ -69,6 +69,16 @@ func Publish(ctx context.Context, host forge.Forge, in Input) (map[string]review
 	return placements, nil
 }
 
+// Abandon shows the run of that head as cancelled, if the forge still shows it as pending.
+func Abandon(ctx context.Context, host forge.Forge, number int64, head string) error {
+	in := Input{Number: number, Commits: review.Commits{Head: head}, Standing: Standing{Stage: Cancelled}}
+	statuses, err := host.Statuses(ctx, head)
+	if slices.ContainsFunc(statuses, func(s forge.Status) bool { return s.Name == in.status().Name && s.State == forge.Pending }) {
+		_, err = Publish(ctx, host, in)
+	}
+	return err
+}
+
 // unplaced says of every finding that it is not on the forge.
 func (in *Input) unplaced(reason review.Suppression) map[string]review.Placement {
 	if in.shown() == nil {

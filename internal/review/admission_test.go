@@ -1,6 +1,9 @@
 package review_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,4 +119,30 @@ func FuzzLocate(f *testing.F) {
 			t.Errorf("%+v is not in the document", anchor)
 		}
 	})
+}
+
+func TestNoShiftOfLinesChangesAFingerprint(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		filler := func() []string {
+			return slices.Repeat([]string{[]string{"", "// filler", "step()"}[random.IntN(3)]}, random.IntN(40))
+		}
+		quote := fmt.Sprintf("total += price(%d)", seed)
+		fingerprint := func() string {
+			above, inside := filler(), filler()
+			lines := slices.Concat(above, []string{"func Total() {"}, inside, []string{strings.Repeat("\t", random.IntN(4)) + quote}, filler(), []string{"}"})
+			document := review.Document{Path: "a.go", Head: review.Version{
+				Lines: append(lines, filler()...), Declarations: []review.Declaration{{Name: "Total", Start: len(above) + 1, End: len(lines)}},
+			}}
+			claim := review.Claim{Path: "a.go", Line: random.IntN(100), Quote: quote, Severity: "Warning", Title: fmt.Sprint(random.Int()), Body: "Why."}
+			f, err := review.Admit(claim, review.SourceReviewer, []review.Document{document})
+			if err != nil || f.StartLine != len(above)+len(inside)+2 {
+				t.Fatalf("seed %d: admitted at line %d: %v", seed, f.StartLine, err)
+			}
+			return f.Fingerprint
+		}
+		if before, after := fingerprint(), fingerprint(); before != after {
+			t.Fatalf("seed %d: %s became %s", seed, before, after)
+		}
+	}
 }

@@ -33,6 +33,9 @@ func (v *visit) follow(ctx context.Context) (err error) {
 	if v.state, err = v.Series.Get(ctx, v.repository, v.key); err != nil {
 		return err
 	}
+	if err := v.settleDeleted(ctx); err != nil {
+		return err
+	}
 	if v.key.Branch != "" {
 		return v.followBranch(ctx)
 	}

@@ -85,10 +85,15 @@ func Setup(mgr ctrl.Manager, options Options) (*Triggers, error) {
 		Complete(t)
 }
 
-// cameToRest passes a run of a series that has just finished or reached a gate: commands may be waiting for that.
+// cameToRest passes a run of a series that has just finished or reached a gate, since
+// commands may be waiting for that, and one that was deleted before it finished.
 var cameToRest = predicate.Funcs{
 	CreateFunc: func(event.CreateEvent) bool { return false },
-	DeleteFunc: func(event.DeleteEvent) bool { return false },
+	DeleteFunc: func(e event.DeleteEvent) bool {
+		run := e.Object.(*v1alpha1.ReviewRun)
+		_, inSeries := series.Of(run)
+		return inSeries && !run.Finished()
+	},
 	UpdateFunc: func(e event.UpdateEvent) bool {
 		was, is := e.ObjectOld.(*v1alpha1.ReviewRun), e.ObjectNew.(*v1alpha1.ReviewRun)
 		_, inSeries := series.Of(is)

@@ -39,6 +39,7 @@ func bad(message string) (int, any) { return http.StatusBadRequest, object{"mess
 func (c *call) gitLabRequest() (int, any) {
 	return http.StatusOK, object{
 		"id": 9, "iid": 1, "state": "opened", "author": gitLabUser(Author), "target_branch": "main", "sha": c.commit("feature"),
+		"changes_count":     strconv.Itoa(len(c.changed())),
 		"source_project_id": 1, "target_project_id": 1, "web_url": "http://" + c.r.Host + "/gitlab/acme/web/tools/shop/-/merge_requests/1",
 	}
 }

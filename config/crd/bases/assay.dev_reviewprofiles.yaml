@@ -857,10 +857,11 @@ spec:
                 description: slices says how a change is divided among Jobs.
                 properties:
                   maxTokens:
-                    default: 24000
+                    default: 32000
                     description: |-
                       maxTokens is the most tokens of diff and context in one slice. A model's
-                      contextTokens may lower it.
+                      contextTokens may lower it. Slices are filled to about three quarters of it,
+                      and further only if that saves a round of them.
                     format: int32
                     maximum: 500000
                     minimum: 256

@@ -9,15 +9,25 @@ import (
 	"assay.dev/assay/internal/review"
 )
 
-// slackPercent is how far a slice may pass its even share to keep a group whole.
-const slackPercent = 15
+const (
+	// slackPercent is how far a slice may pass its even share to keep a group whole.
+	slackPercent = 15
+	// usualPercent is how full slices are unless fuller ones save a round. Models get worse with bulk.
+	usualPercent = 75
+)
+
+// count is how many slices to aim for.
+func (l Limits) count(tokens int) int {
+	rounds := divideUp(divideUp(tokens, l.Tokens), l.Parallelism)
+	return min(divideUp(tokens, l.Tokens*usualPercent/100), rounds*l.Parallelism)
+}
 
 // pack puts parts into few slices, since each costs a model call's overhead, and
 // into even ones, since the slowest of those that run together sets the pace.
-func pack(parts []review.Part, links related.Links, maxTokens int) [][]review.Part {
-	total := review.Slice{Parts: parts}.Tokens()
+func pack(parts []review.Part, links related.Links, limits Limits) [][]review.Part {
+	total, maxTokens := review.Slice{Parts: parts}.Tokens(), limits.Tokens
 	groups := gather(parts, links, maxTokens)
-	fewest := min(divideUp(total, maxTokens), len(parts))
+	fewest := min(limits.count(total), len(parts))
 	bins := fill(groups, fewest, total, maxTokens)
 	if len(bins) > fewest {
 		// Bins that were opened late hold only leftovers, so spread the load over all.

@@ -9,26 +9,29 @@ import (
 	"assay.dev/assay/internal/review"
 )
 
-// Plan covers the documents with few, even slices of at most maxTokens, which keep
+// Limits are the most tokens in a slice, and the most slices that are read at once.
+type Limits struct{ Tokens, Parallelism int }
+
+// Plan covers the documents with few, even slices within the limits, which keep
 // related files together. Only a single line that is larger can exceed the size.
 // The checks' findings raise a file's risk.
 //
 // Plan splits oversized hunks in place, and gives a document without hunks an
 // empty one, so count hunks only afterwards.
-func Plan(documents []*review.Document, links related.Links, findings []review.Finding, maxTokens int) []review.Slice {
+func Plan(documents []*review.Document, links related.Links, findings []review.Finding, limits Limits) []review.Slice {
 	documents = slices.Clone(documents)
 	slices.SortFunc(documents, func(a, b *review.Document) int { return cmp.Compare(a.Path, b.Path) })
 	risks := newRisks(links, findings)
 	var parts []review.Part
 	for _, document := range documents {
-		splitHunks(document, maxTokens-headerTokens(document))
+		splitHunks(document, limits.Tokens-headerTokens(document))
 		risk := risks.of(document)
-		for _, part := range divide(document, maxTokens) {
+		for _, part := range divide(document, limits.Tokens) {
 			part.Risk = risk
 			parts = append(parts, part)
 		}
 	}
-	return review.NewSlices(pack(parts, links, maxTokens))
+	return review.NewSlices(pack(parts, links, limits))
 }
 
 // divide cuts a document at hunks into parts of about equal size.

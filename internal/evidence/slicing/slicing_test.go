@@ -41,7 +41,7 @@ func TestWhatBelongsTogetherIsReadTogether(t *testing.T) {
 			documents = append(documents, added(path, 40))
 		}
 		var got []string
-		for _, slice := range slicing.Plan(documents, c.links, nil, c.maxTokens) {
+		for _, slice := range slicing.Plan(documents, c.links, nil, inTurn(c.maxTokens)) {
 			got = append(got, strings.Join(slice.Paths(), " "))
 		}
 		if slices.Sort(got); !slices.Equal(got, c.want) {
@@ -57,7 +57,7 @@ func TestTheRiskiestSliceIsFirst(t *testing.T) {
 		documents = append(documents, added(path, 40))
 	}
 	var got []string
-	for _, slice := range slicing.Plan(documents, nil, []review.Finding{{Anchor: review.Anchor{Path: "notes.txt"}}}, 500) {
+	for _, slice := range slicing.Plan(documents, nil, []review.Finding{{Anchor: review.Anchor{Path: "notes.txt"}}}, inTurn(500)) {
 		got = append(got, slice.Paths()...)
 	}
 	if !slices.Equal(got, want) {
@@ -71,7 +71,7 @@ func TestAHugeHunkSplitsBetweenDeclarations(t *testing.T) {
 	for n := range 30 {
 		document.Head.Declarations = append(document.Head.Declarations, review.Declaration{Name: "f", Start: n*length + 1, End: (n + 1) * length})
 	}
-	if cover := slicing.Plan([]*review.Document{document}, nil, nil, 1000); len(cover) != 6 {
+	if cover := slicing.Plan([]*review.Document{document}, nil, nil, inTurn(1000)); len(cover) != 6 {
 		t.Errorf("got %d slices, want 6", len(cover))
 	}
 	for _, hunk := range document.Hunks {
@@ -85,7 +85,7 @@ func TestSlicesCoverEveryChangedLineOnceWithinTheirSize(t *testing.T) {
 	for seed := range uint64(200) {
 		documents, links, maxTokens := randomChange(seed)
 		want := changedLines(documents)
-		cover := slicing.Plan(documents, links, nil, maxTokens)
+		cover := slicing.Plan(documents, links, nil, inTurn(maxTokens))
 		var files []review.File
 		for _, document := range documents {
 			files = append(files, review.File{Path: document.Path, Hunks: len(document.Hunks)})
@@ -103,7 +103,7 @@ func TestSlicesCoverEveryChangedLineOnceWithinTheirSize(t *testing.T) {
 		}
 		reversed, _, _ := randomChange(seed)
 		slices.Reverse(reversed)
-		if !reflect.DeepEqual(slicing.Plan(reversed, links, nil, maxTokens), cover) {
+		if !reflect.DeepEqual(slicing.Plan(reversed, links, nil, inTurn(maxTokens)), cover) {
 			t.Fatalf("seed %d: the order of the files matters", seed)
 		}
 	}
@@ -158,3 +158,18 @@ func changedLines(documents []*review.Document) (lines []review.Line) {
 	}
 	return lines
 }
+
+func TestSlicesAreFilledFurtherOnlyToSaveARound(t *testing.T) {
+	var documents []*review.Document
+	for n := range 100 {
+		documents = append(documents, added(fmt.Sprintf("d%d/a.go", n), 10))
+	}
+	total := slicing.Plan(documents, nil, nil, inTurn(1<<20))[0].Tokens()
+	for parallelism, want := range map[int]int{1: 8, 8: 8, 9: 9, 16: 10} {
+		if got := slicing.Plan(documents, nil, nil, slicing.Limits{Tokens: total * 10 / 74, Parallelism: parallelism}); len(got) != want {
+			t.Errorf("%d at once: got %d slices, want %d", parallelism, len(got), want)
+		}
+	}
+}
+
+func inTurn(tokens int) slicing.Limits { return slicing.Limits{Tokens: tokens, Parallelism: 1} }
