@@ -23,7 +23,7 @@ help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: generate
-generate: ## Derive deep copies, CRDs and roles from the Go sources, and the chart's files from config/.
+generate: ## Derive deep copies, CRDs, roles and the reference from the Go sources, and the chart's files from config/.
 	hack/tools.sh controller-gen
 	hack/generate.sh
 

@@ -8,7 +8,7 @@ cd "$dir"
 mkdir pki cni sysctl
 
 start() {
-  "$@" >"log/$1" 2>&1 &
+  "$@" >>"log/$1" 2>&1 &
 }
 
 isolate() {
@@ -31,24 +31,29 @@ isolate() {
   ip route add default dev cni0
 }
 
-start_api_server() {
+start_control_plane() {
   local token
   token=$(openssl rand -hex 16)
   echo "$token,admin,admin,system:masters" >pki/tokens.csv
   openssl genrsa -out pki/sa.key 2048
   start etcd --data-dir=etcd --unsafe-no-fsync
-  # OwnerReferencesPermissionEnforcement is on in OpenShift, and asks more of a controller's role.
-  start kube-apiserver --etcd-servers=http://127.0.0.1:2379 --cert-dir=pki --advertise-address="$ip" \
-    --service-cluster-ip-range=10.96.0.0/24 --service-account-issuer=https://kubernetes.default.svc \
-    --service-account-key-file=pki/sa.key --service-account-signing-key-file=pki/sa.key \
-    --token-auth-file=pki/tokens.csv --authorization-mode=RBAC --kubelet-preferred-address-types=InternalIP \
-    --enable-admission-plugins=OwnerReferencesPermissionEnforcement
+  start_api_server
   until [ -s pki/apiserver.crt ]; do sleep 0.1; done
   kubectl config set-cluster test --server="https://$ip:6443" --certificate-authority="$dir/pki/apiserver.crt"
   kubectl config set-credentials admin --token="$token"
   kubectl config set-context test --cluster=test --user=admin
   kubectl config use-context test
   until kubectl get --raw /readyz; do sleep 0.5; done
+}
+
+start_api_server() {
+  # OwnerReferencesPermissionEnforcement is on in OpenShift, and asks more of a controller's role.
+  start kube-apiserver --etcd-servers=http://127.0.0.1:2379 --cert-dir=pki --advertise-address="$ip" \
+    --service-cluster-ip-range=10.96.0.0/24 --service-account-issuer=https://kubernetes.default.svc \
+    --service-account-key-file=pki/sa.key --service-account-signing-key-file=pki/sa.key \
+    --token-auth-file=pki/tokens.csv --authorization-mode=RBAC --kubelet-preferred-address-types=InternalIP \
+    --enable-admission-plugins=OwnerReferencesPermissionEnforcement
+  api_server=$!
 }
 
 start_runtime() {
@@ -101,13 +106,34 @@ END
   start coredns -conf Corefile
 }
 
+# The chaos suite asks for a fault by writing its name to the pipe, and the file "fault" is there until it is over.
+serve_faults() {
+  local fault
+  while read -r fault; do
+    case $fault in
+      api-server)
+        kill -KILL "$api_server"
+        wait "$api_server" || true
+        start_api_server
+        until kubectl get --raw /readyz; do sleep 0.5; done ;;
+      disk)
+        # Every pod's scratch space and the manager's store are on it.
+        until mount -o "remount,size=$(df --output=used /var/lib/kubelet | tail -n 1 | tr -d ' ')k" /var/lib/kubelet; do :; done
+        sleep 5
+        mount -o remount,size=50% /var/lib/kubelet ;;
+    esac
+    rm -f fault
+  done <>faults
+}
+
 isolate
 start_runtime
-start_api_server
+start_control_plane
 start kube-controller-manager --kubeconfig="$KUBECONFIG" --leader-elect=false --secure-port=0 \
   --service-account-private-key-file=pki/sa.key --root-ca-file=pki/apiserver.crt
 start kube-scheduler --kubeconfig="$KUBECONFIG" --leader-elect=false --secure-port=0
 start_node
 until kubectl wait node/node --for=condition=Ready && kubectl get serviceaccount default; do sleep 0.5; done
+mkfifo faults
 touch ready
-wait
+serve_faults

@@ -5,9 +5,9 @@
 # and stops it afterwards, unless KEEP_CLUSTER is set: then it shares the one of cluster.sh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-suite=(./test/e2e -vet=off -count=1 -timeout=25m -v -ginkgo.v "$@")
+suite=(./test/e2e -vet=off -count=1 -timeout="${E2E_TIMEOUT:-25m}" -v -ginkgo.v "$@")
 
-hack/tools.sh helm gitea chromium
+hack/tools.sh helm gitea chromium crds
 if [ -n "${HOST_IP:-}" ]; then
   exec go test "${suite[@]}"
 fi

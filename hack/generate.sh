@@ -8,6 +8,8 @@ rm -f config/crd/bases/*.yaml
 controller-gen object crd paths=./api/... output:crd:artifacts:config=config/crd/bases
 controller-gen rbac:roleName=assay-manager paths="./internal/...;./cmd/manager" output:rbac:artifacts:config=config/rbac
 
+go run ./hack/reference
+
 # A chart cannot read outside its folder, so it gets copies, which its templates label.
 files=charts/assay/files
 rm -rf $files

@@ -4,7 +4,7 @@
 #   hack/tools.sh NAME...
 #
 # Names: controller-gen, golangci-lint, shellcheck, helm, envtest, cluster, gitea, tflint, buf, llama.cpp,
-# deno, ruff, and two that need root: packages (the cluster's and the image's Debian packages) and chromium.
+# deno, ruff, crds (those of the tools in examples/), and two that need root: packages (the cluster's and the image's Debian packages) and chromium.
 #
 # Built programs come from conda-forge, through micromamba, mamba or conda. Without one
 # of those, Go provides all that `make test`, `make lint` and `make generate` need.
@@ -22,6 +22,9 @@ RUFF_VERSION=0.16.9
 COREDNS_VERSION=1.8.4
 LLAMA_CPP_VERSION=9222
 SETUP_ENVTEST_VERSION=0.25.3
+ARGO_WORKFLOWS_VERSION=4.0.5
+TEKTON_VERSION=1.13.0
+KUSTOMIZE_CONTROLLER_VERSION=1.9.4
 DEBIAN_PACKAGES=(ca-certificates containerd containernetworking-plugins git iproute2 iptables
   openssh-client openssl procps runc util-linux)
 
@@ -97,6 +100,13 @@ control_plane() {
   from_module etcd
 }
 
+# crd MODULE@VERSION FILE copies a definition out of a Go module, into .cache/tools/crds.
+crd() {
+  go mod download -C / "$1"
+  mkdir -p "$tools/crds"
+  install -m 644 "$(go env GOMODCACHE)/$1/$2" "$tools/crds"
+}
+
 debian_packages() {
   command -v apt-get >/dev/null || fail "install what Debian calls $*; see CONTRIBUTING.md"
   local package missing=()
@@ -122,6 +132,11 @@ install_tool() {
     llama.cpp) from_conda llama.cpp $LLAMA_CPP_VERSION llama-server ;;
     deno) from_conda deno $DENO_VERSION deno ;;
     ruff) from_conda ruff $RUFF_VERSION ruff ;;
+    crds)
+      crd github.com/argoproj/argo-workflows/v4@v$ARGO_WORKFLOWS_VERSION manifests/base/crds/full/argoproj.io_workflowtemplates.yaml
+      crd github.com/tektoncd/pipeline@v$TEKTON_VERSION config/300-crds/300-task.yaml
+      crd github.com/tektoncd/pipeline@v$TEKTON_VERSION config/300-crds/300-pipeline.yaml
+      crd github.com/fluxcd/kustomize-controller@v$KUSTOMIZE_CONTROLLER_VERSION config/crd/bases/kustomize.toolkit.fluxcd.io_kustomizations.yaml ;;
     packages) debian_packages "${DEBIAN_PACKAGES[@]}" ;;
     chromium) command -v chromium google-chrome >/dev/null || debian_packages chromium fonts-dejavu-core ;;
     envtest)

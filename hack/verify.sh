@@ -9,7 +9,7 @@ fail() {
 }
 
 checksums() {
-  find api config charts -type f -exec cksum {} + | sort -k 3
+  find api config charts docs/reference -type f -exec cksum {} + | sort -k 3
 }
 
 before=$(checksums)

@@ -74,7 +74,7 @@ func (s Secrets) GitLogin(ctx context.Context, spec *v1alpha1.ReviewRepositorySp
 	}
 	host, err := s.Forge(ctx, spec)
 	if app, ok := host.(forge.GitTokenSource); ok {
-		password, _, err = app.GitToken(ctx)
+		password, err = app.GitToken(ctx)
 	}
 	return user, password, err
 }

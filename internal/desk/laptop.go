@@ -3,15 +3,11 @@ package desk
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"assay.dev/assay/api/v1alpha1"
-	"assay.dev/assay/internal/checks/secrets"
 	"assay.dev/assay/internal/ledger"
 	"assay.dev/assay/internal/local"
 	"assay.dev/assay/internal/report"
@@ -140,127 +136,4 @@ func (l *Laptop) Get(_ context.Context, name string, _ bool) (*Review, error) {
 		}
 	}
 	return r, nil
-}
-
-// Start implements Desk.
-func (l *Laptop) Start(ctx context.Context, request Request) (string, error) {
-	options, err := l.options(request)
-	if err != nil {
-		return "", err
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	options.Cache = l.cache
-	r := &live{run: newRun(request), options: options}
-	l.live[r.run.Name] = r
-	l.launch(ctx, r)
-	return r.run.Name, nil
-}
-
-// launch needs the lock. The review outlives the request that asked for it.
-func (l *Laptop) launch(ctx context.Context, r *live) {
-	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
-	options := r.options
-	options.Progress = func(p local.Progress) {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if ctx.Err() == nil {
-			r.run.Tokens, r.run.Message = p.Usage.Tokens(), fmt.Sprintf("Reviewed %d of %s", p.FilesDone, review.Count(p.Files, "file"))
-		}
-	}
-	l.running.Go(func() {
-		result, _ := local.Review(ctx, options) // its only error is that ctx ended
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if ctx.Err() != nil {
-			return
-		}
-		if err := l.keep(r.run, result); err != nil {
-			r.run.Phase, r.run.Finished, r.run.Message = v1alpha1.PhaseFailed, true, "The review cannot be kept: "+err.Error()
-			return
-		}
-		delete(l.live, r.run.Name)
-	})
-}
-
-func (l *Laptop) steer(name string, change func(*live)) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	r := l.live[name]
-	if r == nil || r.run.Finished {
-		return fmt.Errorf("the review %s is not running in this process", name)
-	}
-	change(r)
-	return nil
-}
-
-// Suspend implements Desk. Resuming starts over, and the cache answers for all that was done.
-func (l *Laptop) Suspend(ctx context.Context, name string, suspended bool) error {
-	return l.steer(name, func(r *live) {
-		if suspended {
-			r.stop()
-		} else if r.run.Suspended {
-			l.launch(ctx, r)
-		}
-		r.run.Suspended = suspended
-	})
-}
-
-// Cancel implements Desk.
-func (l *Laptop) Cancel(_ context.Context, name string) error {
-	return l.steer(name, func(r *live) {
-		r.stop()
-		r.run.Phase, r.run.Reason, r.run.Message = v1alpha1.PhaseCancelled, string(v1alpha1.PhaseCancelled), "The review was cancelled"
-		r.run.Finished, r.run.Suspended = true, false
-	})
-}
-
-// amend changes a kept review, and the memory that its next one starts from.
-func (l *Laptop) amend(name string, change func(*header, *review.State, string) (func(*review.Memory), error)) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	b := &body{}
-	h, err := l.shelf.read(name, b)
-	if err != nil {
-		return err
-	}
-	remember, err := change(h, b.State, cmp.Or(os.Getenv("USER"), "you"))
-	if err != nil {
-		return err
-	}
-	return errors.Join(local.Amend(l.cache, h.Series, remember), l.save(h, b))
-}
-
-// Decide implements Desk.
-func (l *Laptop) Decide(_ context.Context, name, gate string, decision review.Decision, reason string) error {
-	return l.amend(name, func(h *header, state *review.State, user string) (func(*review.Memory), error) {
-		if gate == "" || gate != h.Run.Gate {
-			return nil, fmt.Errorf("the review %s waits for no such decision", name)
-		}
-		state.Decisions = map[review.Gate]review.Decision{review.GateVerdict: decision}
-		if reason != "" {
-			state.Notes = append(state.Notes, review.Note{By: user, Text: secrets.Mask(reason)})
-		}
-		return func(m *review.Memory) {
-			if decision == review.Approved {
-				m.Approval = review.Remember(state, user).Approval
-			}
-		}, nil
-	})
-}
-
-// Triage implements Desk.
-func (l *Laptop) Triage(_ context.Context, name, id string, judgement review.FindingState, reason string) error {
-	return l.amend(name, func(_ *header, state *review.State, user string) (func(*review.Memory), error) {
-		triage := review.Triage{State: judgement, By: user, Reason: reason}
-		if state.Triage == nil {
-			state.Triage = map[string]review.Triage{}
-		}
-		state.Triage[id] = triage
-		return func(m *review.Memory) {
-			if f := m.Find(id); f != nil {
-				f.Judge(triage)
-			}
-		}, nil
-	})
 }

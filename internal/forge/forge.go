@@ -115,7 +115,7 @@ type CodeSearcher interface {
 // GitTokenSource is a forge that issues credentials for git.
 type GitTokenSource interface {
 	// GitToken can only read this repository's contents. It goes with GitUser.
-	GitToken(ctx context.Context) (token string, expires time.Time, err error)
+	GitToken(ctx context.Context) (string, error)
 }
 
 type kind struct {

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v93/github"
@@ -81,15 +80,15 @@ func (a *gitHubApp) RoundTrip(request *http.Request) (*http.Response, error) {
 	return installed.tokens.RoundTrip(request)
 }
 
-func (a *gitHubApp) GitToken(ctx context.Context) (string, time.Time, error) {
+func (a *gitHubApp) GitToken(ctx context.Context) (string, error) {
 	installed, err := a.installed(ctx)
 	if err != nil {
-		return "", time.Time{}, err
+		return "", err
 	}
 	token, response, err := a.app.client.Apps.CreateInstallationToken(ctx, installed.id, &github.InstallationTokenOptions{
 		Repositories: []string{a.name}, Permissions: &github.InstallationPermissions{Contents: new("read")},
 	})
-	return token.GetToken(), token.GetExpiresAt().Time, a.fail(response, err)
+	return token.GetToken(), a.fail(response, err)
 }
 
 var conclusions = map[State]string{Success: "success", Failure: "failure", Error: "cancelled"}

@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/transport"
 )
 
@@ -32,38 +30,27 @@ type EventKind string
 const (
 	// Ignored is any other event. Answer it with success, or GitLab disables the hook.
 	Ignored EventKind = ""
-	// PullRequestOpened also stands for one that is reopened.
-	PullRequestOpened EventKind = "PullRequestOpened"
-	PullRequestPushed EventKind = "PullRequestPushed"
-	// PullRequestEdited is a change of title, text, base, labels or draft state.
-	PullRequestEdited EventKind = "PullRequestEdited"
-	PullRequestClosed EventKind = "PullRequestClosed"
-	BranchPushed      EventKind = "BranchPushed"
+	// PullRequestChanged is its opening or closing, a push, an edit or a review. On
+	// Gitea a review is the only sign of its inline comments.
+	PullRequestChanged EventKind = "PullRequestChanged"
+	BranchPushed       EventKind = "BranchPushed"
 	// Commented is a new comment on a pull request.
 	Commented EventKind = "Commented"
-	// Reviewed is a review or an approval, given or withdrawn. On Gitea it is the only
-	// sign of the review's inline comments.
-	Reviewed     EventKind = "Reviewed"
-	BuildChanged EventKind = "BuildChanged"
 )
 
 // Event is a verified webhook. Webhooks come late, twice and out of order, so it
 // says where to look, and the Forge says how things stand.
 type Event struct {
-	// Delivery is the same when the forge delivers the event again.
-	Delivery string
-	Kind     EventKind
+	Kind EventKind
 	// URLs are those of the repository: for a browser, and for git. See Identity.
 	URLs []string
-	// Number is the pull request's. It is 0 for BranchPushed and BuildChanged.
+	// Number is the pull request's. It is 0 for BranchPushed.
 	Number int64
 	// Branch is set for BranchPushed.
 	Branch string
-	// Commit is the head that was pushed or built, if the event names one.
-	Commit string
+
 	// Text is the comment's, for Commented.
-	Text   string
-	Sender User
+	Text string
 }
 
 // webhook is how one kind of forge signs and words its events.
@@ -93,9 +80,6 @@ func ReadDelivery(request *http.Request) (*Delivery, error) {
 	return &Delivery{request.Header, body}, nil
 }
 
-// maxDeliveryID is longer than any forge's.
-const maxDeliveryID = 128
-
 // Event verifies the delivery as one from that kind of forge, and only then
 // parses it. An empty secret verifies nothing.
 func (d *Delivery) Event(kindName, secret string) (Event, error) {
@@ -108,29 +92,20 @@ func (d *Delivery) Event(kindName, secret string) (Event, error) {
 	}
 	event, err := kind.webhook.parse(d)
 	event.URLs = slices.DeleteFunc(event.URLs, func(url string) bool { return Identity(url) == "" })
-	if err != nil || len(event.Delivery) > maxDeliveryID || !event.complete() {
+	if err != nil || !event.complete() {
 		return Event{}, ErrMalformed
 	}
-	event.Delivery = cmp.Or(event.Delivery, review.Digest(string(d.body)))
 	return event, nil
 }
 
 func (e *Event) complete() bool {
-	switch {
-	case e.Kind == Ignored:
-		return true
-	case len(e.URLs) == 0 || strings.Trim(e.Commit, "0123456789abcdef") != "":
-		return false
-	case e.Kind == BranchPushed || e.Kind == BuildChanged:
-		return e.Commit != ""
-	}
-	return e.Number > 0
+	return e.Kind == Ignored || len(e.URLs) > 0 && (e.Kind == BranchPushed || e.Number > 0)
 }
 
 // pushed describes a push, unless it is of a tag or deletes its branch.
 func (e *Event) pushed(ref, after string) {
 	if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok && branch != "" && strings.Trim(after, "0") != "" {
-		e.Kind, e.Branch, e.Commit = BranchPushed, branch, after
+		e.Kind, e.Branch = BranchPushed, branch
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/hmac"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -29,64 +30,51 @@ func (d *Delivery) giteaHeader(name string) string {
 }
 
 func parseGitHub(d *Delivery) (Event, error) {
-	return parseHubPayload(d.header.Get("X-Github-Event"), d.header.Get("X-Github-Delivery"), d.body)
+	return parseHubPayload(d.header.Get("X-Github-Event"), d.body)
 }
 
 func parseGitea(d *Delivery) (Event, error) {
-	return parseHubPayload(d.giteaHeader("Event"), d.giteaHeader("Delivery"), d.body)
+	return parseHubPayload(d.giteaHeader("Event"), d.body)
 }
 
 type hubPayload struct {
-	Action, Ref, After, SHA string
-	Sender                  User
-	Repository              struct {
+	Action, Ref, After string
+	Repository         struct {
 		HTMLURL  string `json:"html_url"`
 		CloneURL string `json:"clone_url"`
 		SSHURL   string `json:"ssh_url"`
 	}
-	PullRequest struct {
-		Number int64
-		Head   struct{ SHA string }
-	} `json:"pull_request"`
-	Issue struct {
+	PullRequest struct{ Number int64 } `json:"pull_request"`
+	Issue       struct {
 		Number      int64
 		PullRequest *struct{} `json:"pull_request"`
 	}
-	Comment  struct{ Body string }
-	CheckRun struct {
-		HeadSHA string `json:"head_sha"`
-	} `json:"check_run"`
+	Comment struct{ Body string }
 }
 
-var hubActions = map[string]EventKind{
-	"opened": PullRequestOpened, "reopened": PullRequestOpened, "closed": PullRequestClosed,
-	"synchronize": PullRequestPushed, "synchronized": PullRequestPushed,
-	"edited": PullRequestEdited, "ready_for_review": PullRequestEdited, "converted_to_draft": PullRequestEdited,
-	"labeled": PullRequestEdited, "unlabeled": PullRequestEdited, "label_updated": PullRequestEdited, "label_cleared": PullRequestEdited,
-}
+// hubActions are those of a pull request that may start or end a run.
+var hubActions = strings.Fields(`opened reopened closed synchronize synchronized edited ready_for_review converted_to_draft
+	labeled unlabeled label_updated label_cleared`)
 
-func parseHubPayload(name, delivery string, body []byte) (Event, error) {
+func parseHubPayload(name string, body []byte) (Event, error) {
 	var p hubPayload
 	if err := json.Unmarshal(body, &p); err != nil || name == "" {
 		return Event{}, ErrMalformed
 	}
-	event := Event{
-		Delivery: delivery, Sender: p.Sender, URLs: []string{p.Repository.HTMLURL, p.Repository.CloneURL, p.Repository.SSHURL},
-		Number: p.PullRequest.Number, Commit: p.PullRequest.Head.SHA,
-	}
+	event := Event{URLs: []string{p.Repository.HTMLURL, p.Repository.CloneURL, p.Repository.SSHURL}, Number: p.PullRequest.Number}
 	switch name {
 	case "push":
 		event.pushed(p.Ref, p.After)
 	case "pull_request":
-		event.Kind = hubActions[p.Action]
+		if slices.Contains(hubActions, p.Action) {
+			event.Kind = PullRequestChanged
+		}
 	case "issue_comment", "pull_request_review_comment":
 		if p.Action == "created" && (name != "issue_comment" || p.Issue.PullRequest != nil) {
 			event.Kind, event.Number, event.Text = Commented, cmp.Or(event.Number, p.Issue.Number), p.Comment.Body
 		}
 	case "pull_request_review", "pull_request_approved", "pull_request_rejected", "pull_request_comment":
-		event.Kind = Reviewed
-	case "status", "check_run":
-		event.Kind, event.Commit = BuildChanged, cmp.Or(p.SHA, p.CheckRun.HeadSHA)
+		event.Kind = PullRequestChanged
 	}
 	return event, nil
 }

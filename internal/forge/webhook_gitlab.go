@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"cmp"
 	"crypto/hmac"
 	"encoding/base64"
 	"encoding/json"
@@ -41,32 +40,19 @@ func StandardSignature(secret, id, timestamp string, body []byte) string {
 }
 
 type labPayload struct {
-	Kind            string `json:"object_kind"`
-	Ref, After, SHA string
-	User            struct {
-		ID       int64
-		Username string
-	}
-	// A push names its sender here.
-	UserID   int64  `json:"user_id"`
-	Username string `json:"user_username"`
-	Project  struct {
+	Kind       string `json:"object_kind"`
+	Ref, After string
+	Project    struct {
 		WebURL  string `json:"web_url"`
 		HTTPURL string `json:"git_http_url"`
 		SSHURL  string `json:"git_ssh_url"`
 	}
 	Attributes struct {
-		IID                       int64
-		Action, Oldrev, Note, SHA string
-		NoteableType              string              `json:"noteable_type"`
-		LastCommit                struct{ ID string } `json:"last_commit"`
+		IID          int64
+		Action, Note string
+		NoteableType string `json:"noteable_type"`
 	} `json:"object_attributes"`
 	MergeRequest struct{ IID int64 } `json:"merge_request"`
-}
-
-var labActions = map[string]EventKind{
-	"open": PullRequestOpened, "reopen": PullRequestOpened, "update": PullRequestEdited, "close": PullRequestClosed, "merge": PullRequestClosed,
-	"approved": Reviewed, "unapproved": Reviewed, "approval": Reviewed, "unapproval": Reviewed,
 }
 
 func parseGitLab(d *Delivery) (Event, error) {
@@ -74,25 +60,17 @@ func parseGitLab(d *Delivery) (Event, error) {
 	if err := json.Unmarshal(d.body, &p); err != nil {
 		return Event{}, err
 	}
-	event := Event{
-		Delivery: cmp.Or(d.header.Get("Idempotency-Key"), d.header.Get("Webhook-Id")),
-		Sender:   User{cmp.Or(p.User.ID, p.UserID), cmp.Or(p.User.Username, p.Username)},
-		URLs:     []string{p.Project.WebURL, p.Project.HTTPURL, p.Project.SSHURL},
-	}
+	event := Event{URLs: []string{p.Project.WebURL, p.Project.HTTPURL, p.Project.SSHURL}}
 	switch a := p.Attributes; p.Kind {
 	case "push":
 		event.pushed(p.Ref, p.After)
 	case "merge_request":
-		event.Kind, event.Number, event.Commit = labActions[a.Action], a.IID, a.LastCommit.ID
-		if event.Kind == PullRequestEdited && a.Oldrev != "" {
-			event.Kind = PullRequestPushed
-		}
+		event.Kind, event.Number = PullRequestChanged, a.IID
 	case "note":
 		if a.NoteableType == "MergeRequest" && a.Action != "update" {
 			event.Kind, event.Number, event.Text = Commented, p.MergeRequest.IID, a.Note
 		}
-	case "pipeline", "build":
-		event.Kind, event.Commit = BuildChanged, cmp.Or(a.SHA, p.SHA)
+
 	}
 	return event, nil
 }

@@ -83,7 +83,7 @@ func pathOf(url string) string {
 
 func worthALook(event *forge.Event, spec *v1alpha1.ReviewRepositorySpec) bool {
 	switch event.Kind {
-	case forge.Ignored, forge.BuildChanged:
+	case forge.Ignored:
 		return false
 	case forge.BranchPushed:
 		return watches(spec, event.Branch)

@@ -70,28 +70,55 @@ func unreliable(ctx SpecContext, d *dice, target string) string {
 	return server.URL
 }
 
-// strike deletes a worker's pod or Job or, more rarely, the manager's pod and with it the store.
-func strike(ctx SpecContext, d *dice, namespace string) {
+// storm strikes again and again, and counts its faults.
+type storm struct {
+	*dice
+	namespace string
+	strikes   int
+	faults    map[string]int
+}
+
+// Every period-th strike is a grave one, and a cycle has one of each.
+const period, cycle = 3, 9
+
+// strike mostly hits a worker.
+func (s *storm) strike(ctx SpecContext) {
+	s.strikes++
+	switch turn := s.strikes % cycle; turn {
+	case period:
+		Expect(cluster.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(harness.ManagerNamespace), harness.ManagerLabels)).To(Succeed())
+		s.faults["manager and store"]++
+	case 2 * period, 0:
+		fault := map[int]harness.Fault{2 * period: harness.DiskFull, 0: harness.APIServerKilled}[turn]
+		if scenario.Must(harness.Disturb(ctx, fault)) {
+			s.faults[string(fault)]++
+		}
+	default:
+		s.hitWorker(ctx)
+	}
+}
+
+// hitWorker deletes a pod that is at work, or its Job.
+func (s *storm) hitWorker(ctx SpecContext) {
 	var pods corev1.PodList
-	Expect(cluster.List(ctx, &pods, client.InNamespace(namespace))).To(Succeed())
+	Expect(cluster.List(ctx, &pods, client.InNamespace(s.namespace))).To(Succeed())
 	pods.Items = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
 		return pod.Status.Phase == corev1.PodSucceeded || len(pod.OwnerReferences) == 0
 	})
-	roll := d.roll(12)
-	if roll == 0 {
-		Expect(cluster.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(harness.ManagerNamespace), harness.ManagerLabels)).To(Succeed())
-	} else if len(pods.Items) > 0 {
-		var victim client.Object = &pods.Items[d.roll(len(pods.Items))]
-		if roll%2 == 0 {
-			victim = &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: victim.GetOwnerReferences()[0].Name}}
-		}
-		Expect(client.IgnoreNotFound(cluster.Delete(ctx, victim, client.PropagationPolicy(metav1.DeletePropagationBackground)))).To(Succeed())
+	if len(pods.Items) == 0 {
+		return
 	}
+	var victim client.Object = &pods.Items[s.roll(len(pods.Items))]
+	if s.roll(2) == 0 {
+		victim = &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: victim.GetOwnerReferences()[0].Name}}
+	}
+	Expect(client.IgnoreNotFound(cluster.Delete(ctx, victim, client.PropagationPolicy(metav1.DeletePropagationBackground)))).To(Succeed())
+	s.faults["worker"]++
 }
 
 var _ = Describe("Under chaos", Label("chaos"), func() {
 	It("no verdict improves, nothing is lost or doubled, and nothing is left", func(ctx SpecContext) {
-		const budget, atOnce = 200_000, 6
+		const budget, atOnce, strikeInterval = 200_000, 6, 2 * time.Second
 		d := &dice{Rand: rand.New(rand.NewPCG(uint64(fromEnv("CHAOS_SEED", 1)), 0))}
 		p := newProject(ctx, scenario.ReportBug)
 		p.Configure(ctx, failOnNeedsHuman, func(spec *v1alpha1.ReviewProfileSpec) {
@@ -111,11 +138,12 @@ var _ = Describe("Under chaos", Label("chaos"), func() {
 		live := func(ctx SpecContext) int {
 			return len(slices.DeleteFunc(p.Runs(ctx), func(r v1alpha1.ReviewRun) bool { return r.Finished() }))
 		}
+		s := &storm{dice: d, namespace: p.Namespace, faults: map[string]int{}}
 		strikeUntil := func(most int) {
-			Eventually(ctx, func() int { strike(ctx, d, p.Namespace); return live(ctx) }).WithPolling(1500 * time.Millisecond).WithTimeout(10 * time.Minute).Should(BeNumerically("<=", most))
+			Eventually(ctx, func() int { s.strike(ctx); return live(ctx) }).WithPolling(strikeInterval).WithTimeout(10 * time.Minute).Should(BeNumerically("<=", most))
 		}
 		var runs []*scenario.Run
-		for i := range fromEnv("CHAOS_RUNS", 9) {
+		for i := 0; i < fromEnv("CHAOS_RUNS", 9) || s.strikes < cycle; i++ {
 			kind, branch := kinds[i%len(kinds)], fmt.Sprint("change-", i)
 			scenario.Must(shop.Commit(ctx, "main", branch, branch, harness.Files{kind.path: "// " + branch + "\n" + kind.text}))
 			runs = append(runs, p.Apply(ctx, v1alpha1.ReviewRunSpec{Repository: shop.Name, PullRequest: scenario.Must(shop.OpenPullRequest(ctx, branch, branch))}))
@@ -144,6 +172,7 @@ var _ = Describe("Under chaos", Label("chaos"), func() {
 			Eventually(ctx, r.RunningPods).Should(BeEmpty())
 		}
 		AddReportEntry("Outcomes", outcomes)
+		AddReportEntry("Faults", s.faults)
 	})
 })
 

@@ -39,12 +39,19 @@ var _ = Describe("Four slices with an instant model", func() {
 	})
 })
 
-// emptyJob times a Job that only prints Assay's version, from its creation to Complete.
-func emptyJob(ctx SpecContext, p *scenario.Project) time.Duration {
+// workerPod is the pod of one of the project's Jobs, changed to only print Assay's version.
+func workerPod(ctx SpecContext, p *scenario.Project) corev1.PodSpec {
+	GinkgoHelper()
 	var jobs batchv1.JobList
 	Expect(cluster.List(ctx, &jobs, client.InNamespace(p.Namespace))).To(Succeed())
 	pod := jobs.Items[0].Spec.Template.Spec
 	pod.Containers[0].Command = []string{"/usr/local/bin/assay", "version"}
+	return pod
+}
+
+// emptyJob times such a Job from its creation to Complete.
+func emptyJob(ctx SpecContext, p *scenario.Project) time.Duration {
+	pod := workerPod(ctx, p)
 	job := &batchv1.Job{ObjectMeta: p.Meta(scenario.RandomName()), Spec: batchv1.JobSpec{Template: corev1.PodTemplateSpec{Spec: pod}}}
 	start := time.Now()
 	Expect(cluster.Create(ctx, job)).To(Succeed())

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -45,19 +46,31 @@ func manifestsIn(path string) (objects []*unstructured.Unstructured) {
 	return objects
 }
 
-var _ = Describe("Every manifest in the docs and the examples", func() {
-	It("is accepted, or is of another tool's kind", func(ctx SpecContext) {
-		p, accepted := newProject(ctx), 0
-		for _, path := range scenario.Must(doublestar.FilepathGlob(cluster.Root + "/{README.md,docs/*.md,examples/**/*.{md,yaml}}")) {
+// installOthersKinds installs the definitions of Argo Workflows, Tekton and Flux, without their controllers.
+func installOthersKinds(ctx SpecContext) {
+	GinkgoHelper()
+	for _, path := range scenario.Must(filepath.Glob(cluster.Root + "/.cache/tools/crds/*.yaml")) {
+		for _, definition := range manifestsIn(path) {
+			unstructured.RemoveNestedField(definition.Object, "spec", "conversion") // a webhook that is not there
+			Expect(client.IgnoreAlreadyExists(cluster.Create(ctx, definition))).To(Succeed())
+			DeferCleanup(func(ctx SpecContext) error { return cluster.Delete(ctx, definition) })
+		}
+	}
+}
+
+var _ = Describe("Every manifest in the docs and the examples", Label("manifests"), func() {
+	It("is accepted by the API server, with no unknown field", func(ctx SpecContext) {
+		installOthersKinds(ctx)
+		p, kinds := newProject(ctx), map[string]bool{}
+		for _, path := range scenario.Must(doublestar.FilepathGlob(cluster.Root + "/{README.md,docs/**/*.md,examples/**/*.{md,yaml}}")) {
 			for _, object := range manifestsIn(path) {
-				if group := object.GroupVersionKind().Group; slices.Contains([]string{"argoproj.io", "kustomize.toolkit.fluxcd.io", "tekton.dev"}, group) {
-					continue
-				}
 				object.SetNamespace(p.Namespace)
-				Expect(cluster.Create(ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed(), path)
-				accepted++
+				create := func() error { return cluster.Create(ctx, object, client.DryRunAll, client.FieldValidation("Strict")) }
+				// A new kind takes a moment to be served.
+				Eventually(ctx, create).Should(Succeed(), path)
+				kinds[object.GetKind()] = true
 			}
 		}
-		Expect(accepted).To(BeNumerically(">", 10))
+		Expect(slices.Collect(maps.Keys(kinds))).To(ContainElements("ReviewRun", "ReviewProfile", "WorkflowTemplate", "Task", "Pipeline", "Kustomization"))
 	})
 })
