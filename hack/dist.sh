@@ -13,8 +13,9 @@ flags="-s -w -X assay.dev/assay/internal/cli.release=v$version"
 [ "$(go env GOOS)" != linux ] || flags+=" -extldflags=-static"
 go build -ldflags="$flags" -o "$work/assay" ./cmd/assay
 cp LICENSE README.md "$work"
+hack/licenses.sh >"$work/THIRD_PARTY_LICENSES"
 ln -s assay "$work/kubectl-assay"
-tar -czf "dist/assay_${version}_$(go env GOOS)_$(go env GOARCH).tar.gz" -C "$work" assay kubectl-assay LICENSE README.md
+tar -czf "dist/assay_${version}_$(go env GOOS)_$(go env GOARCH).tar.gz" -C "$work" assay kubectl-assay LICENSE THIRD_PARTY_LICENSES README.md
 
 cp -r charts/assay "$work/chart"
 sed -e "s|^  repository: .*|  repository: ${image%:*}|" -e "s|^  tag: .*|  tag: \"${image##*:}\"|" charts/assay/values.yaml >"$work/chart/values.yaml"

@@ -42,6 +42,7 @@ rm -rf "$root"
 mkdir -p "$root"/{etc,usr/bin,usr/local/bin,usr/share/git-core/templates,usr/share/doc/assay}
 mkdir -m 1777 "$root/tmp"
 cp LICENSE "$root/usr/share/doc/assay"
+hack/licenses.sh >"$root/usr/share/doc/assay/THIRD_PARTY_LICENSES"
 echo 'hosts: files dns' >"$root/etc/nsswitch.conf"
 
 # The flag reaches only a program that uses cgo.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -43,6 +44,9 @@ func (w *Worker) Run(ctx context.Context) int {
 	return task.ExitRetry
 }
 
+// diskFull matches what the system and git say of it. The next pod may have room, or another node.
+var diskFull = regexp.MustCompile(`(?i)no space left on device|disk quota exceeded|couldn't write '`)
+
 func (w *Worker) run(ctx context.Context) error {
 	var spec task.Spec
 	if err := w.Manager.get(ctx, task.PathSpec, &spec); err != nil {
@@ -58,8 +62,8 @@ func (w *Worker) run(ctx context.Context) error {
 	default:
 		err = w.perform(ctx, spec)
 	}
-	// A failure with a known cause is the task's output; another attempt would not help.
-	if _, final := errors.AsType[*review.Failure](err); final && ctx.Err() == nil {
+	// A failure with a known cause is the task's output, unless another attempt may help.
+	if _, known := errors.AsType[*review.Failure](err); known && ctx.Err() == nil && !diskFull.MatchString(err.Error()) {
 		return w.handIn(ctx, review.Output{Failure: review.AsFailure(err)})
 	}
 	return err

@@ -46,7 +46,10 @@ func main() {
 	for _, m := range []struct {
 		name string
 		run  func()
-	}{{"corpus", b.pullRequests}, {"large", b.largeChange}, {"secrets", b.secrets}, {"files", b.manyFiles}} {
+	}{
+		{"corpus", b.pullRequests}, {"large", b.largeChange}, {"secrets", b.secrets}, {"files", b.manyFiles},
+		{"repository", b.bigRepository}, {"gateway", b.gateway}, {"actions", b.actions},
+	} {
 		if regexp.MustCompile(*only).MatchString(m.name) {
 			m.run()
 		}
@@ -62,11 +65,12 @@ func must[T any](value T, err error) T {
 
 // row leaves out the comparison with a peer that was not given.
 func (b *bench) row(measure string, ours time.Duration, against string, theirs time.Duration) {
+	const precision = 100 * time.Microsecond
 	if theirs == 0 {
-		fmt.Fprintf(b.out, "%s\t%s\t\t\t\n", measure, ours.Round(time.Millisecond))
+		fmt.Fprintf(b.out, "%s\t%s\t\t\t\n", measure, ours.Round(precision))
 		return
 	}
-	fmt.Fprintf(b.out, "%s\t%s\t%s\t%s\t%.2fx\n", measure, ours.Round(time.Millisecond), against, theirs.Round(time.Millisecond), ours.Seconds()/theirs.Seconds())
+	fmt.Fprintf(b.out, "%s\t%s\t%s\t%s\t%.2fx\n", measure, ours.Round(precision), against, theirs.Round(precision), ours.Seconds()/theirs.Seconds())
 }
 
 func median(times []time.Duration) time.Duration {
@@ -81,16 +85,23 @@ func medianOf(measure func() time.Duration) time.Duration {
 	return median(times)
 }
 
-// timed runs a program with nothing of this environment but PATH. It must end with one of the statuses.
+// command prepares a program with nothing of this environment but PATH.
+func command(home string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(context.Background(), args[0], args[1:]...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home}
+	return cmd
+}
+
+// timed runs such a program, which must end with one of the statuses.
 func timed(home string, env []string, statuses []int, args ...string) (took time.Duration, peakMiB int64) {
-	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
+	cmd := command(home, args...)
 	var complaint bytes.Buffer
-	command.Env, command.Stderr = slices.Concat(env, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home}), &complaint
+	cmd.Env, cmd.Stderr = append(cmd.Env, env...), &complaint
 	start := time.Now()
-	if err := command.Run(); command.ProcessState == nil || !slices.Contains(statuses, command.ProcessState.ExitCode()) {
+	if err := cmd.Run(); cmd.ProcessState == nil || !slices.Contains(statuses, cmd.ProcessState.ExitCode()) {
 		panic(fmt.Sprintf("%v: %v\n%s", args, err, &complaint))
 	}
-	return time.Since(start), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
+	return time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
 }
 
 func (b *bench) home() string { return must(os.MkdirTemp(b.scratch, "home")) }

@@ -21,6 +21,7 @@ import (
 
 const (
 	slowCall = 2 * time.Second
+	workers  = 8
 	ocr      = "open-code-review"
 )
 
@@ -79,15 +80,16 @@ func (b *bench) largeChange() {
 	eight, calls, _ := b.review(b.home(), b.large, slowCall)
 	b.row(fmt.Sprintf("large change, 2 s a call, %d calls", calls), eight, "one worker", b.cold(b.large, slowCall, "--profile", one))
 	b.row("the same", eight, ocr, b.peer(b.large, slowCall))
+	b.row("a worker's time in calls", time.Duration(calls)*slowCall/workers, "the whole review", eight)
 }
 
 // secrets scans Go's own source, which is at hand wherever this runs.
 func (b *bench) secrets() {
 	const size = 20 << 20
-	root := filepath.Join(strings.TrimSpace(string(must(exec.CommandContext(context.Background(), "go", "env", "GOROOT").Output()))), "src")
+
 	dir, total := b.home(), 0
 	var texts []string
-	must(0, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+	must(0, filepath.WalkDir(goSource(), func(path string, _ fs.DirEntry, err error) error {
 		if total < size && strings.HasSuffix(path, ".go") {
 			content := must(os.ReadFile(path))
 			texts, total = append(texts, string(content)), total+len(content)
@@ -120,29 +122,6 @@ func (b *bench) secrets() {
 	b.row("secret scan of 20 MB", ours, "gitleaks", theirs)
 }
 
-// synthetic makes a repository whose head adds that many Go files.
-func (b *bench) synthetic(files int) string {
-	dir := b.home()
-	var stream strings.Builder
-	const commit = "commit refs/heads/%s\ncommitter bench <bench@example.invalid> 0 +0000\ndata 0\n"
-	fmt.Fprintf(&stream, commit+commit+"from refs/heads/base\n", "base", "head")
-	for i := range files {
-		var text strings.Builder
-		fmt.Fprintf(&text, "package p%d\n", i/20)
-		for k := range 10 {
-			fmt.Fprintf(&text, "\nfunc step%d_%d(n int) int {\n\treturn step%d_%d(n + %d)\n}\n", i, k, i/20*20, (k+1)%10, k)
-		}
-		fmt.Fprintf(&stream, "M 644 inline p%d/f%d.go\ndata %d\n%s\n", i/20, i, len(text.String()), text.String())
-	}
-	timed(dir, nil, []int{0}, "git", "init", "--bare", dir)
-	load := exec.CommandContext(context.Background(), "git", "-C", dir, "fast-import", "--quiet")
-	load.Stdin = strings.NewReader(stream.String())
-	must(0, load.Run())
-	return dir
-}
-
-func (b *bench) manyFiles() {
-	few := b.synthetic(500)
-	many, _, peak := b.review(b.home(), b.synthetic(5000), 0)
-	b.row(fmt.Sprintf("5,000 files, at most %d MiB", peak), many, "500 files", medianOf(func() time.Duration { return b.cold(few, 0) }))
+func goSource() string {
+	return filepath.Join(strings.TrimSpace(string(must(exec.CommandContext(context.Background(), "go", "env", "GOROOT").Output()))), "src")
 }

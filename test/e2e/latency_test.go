@@ -3,6 +3,11 @@
 package e2e
 
 import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -61,3 +66,31 @@ func emptyJob(ctx SpecContext, p *scenario.Project) time.Duration {
 	}).ShouldNot(BeNil())
 	return time.Since(start).Round(100 * time.Millisecond)
 }
+
+var _ = Describe("A webhook", Label("latency"), func() {
+	It("starts one run", func(ctx SpecContext) {
+		if webhookURL(ctx) == "" {
+			Skip("This machine cannot reach the manager's Service")
+		}
+		p, proxy := newProject(ctx), httputil.NewSingleHostReverseProxy(scenario.Must(url.Parse(webhookURL(ctx))))
+		p.Configure(ctx)
+		var delivered atomic.Pointer[time.Time]
+		server := &httptest.Server{Listener: scenario.Must(cluster.Listen(ctx)), Config: &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("X-Gitea-Event") == "pull_request" {
+				delivered.Store(new(time.Now()))
+			}
+			proxy.ServeHTTP(w, r)
+		})}}
+		server.Start()
+		DeferCleanup(server.Close)
+		var times []time.Duration
+		for i := range 3 {
+			pull := p.Follow(ctx, gitea, server.URL)
+			pull.Open(ctx, scenario.CleanChange)
+			Eventually(ctx, p.Runs).WithPolling(5 * time.Millisecond).Should(HaveLen(i + 1))
+			times = append(times, time.Since(*delivered.Swap(nil)).Round(time.Millisecond))
+			pull.AwaitStatus(ctx, "success")
+		}
+		AddReportEntry("Delivery to run", times)
+	})
+})

@@ -14,18 +14,21 @@ import (
 	"assay.dev/assay/test/scenario"
 )
 
+// webhookURL is empty but on the test cluster: only its own machine reaches a Service.
+func webhookURL(ctx SpecContext) string {
+	if os.Getenv("CLUSTER_DIR") == "" {
+		return ""
+	}
+	var service corev1.Service
+	Expect(cluster.Get(ctx, client.ObjectKey{Namespace: harness.ManagerNamespace, Name: "assay"}, &service)).To(Succeed())
+	return "http://" + service.Spec.ClusterIP
+}
+
 var _ = Describe("A pull request on Gitea", func() {
 	It("goes from its webhook to a green status, and nothing is said twice", func(ctx SpecContext) {
 		p := newProject(ctx)
 		p.Configure(ctx)
-		// Only the test cluster's own machine reaches a Service, so elsewhere the forge is polled.
-		hooks := ""
-		if os.Getenv("CLUSTER_DIR") != "" {
-			var service corev1.Service
-			Expect(cluster.Get(ctx, client.ObjectKey{Namespace: harness.ManagerNamespace, Name: "assay"}, &service)).To(Succeed())
-			hooks = "http://" + service.Spec.ClusterIP
-		}
-		scenario.Converse(ctx, p, p.Follow(ctx, gitea, hooks))
+		scenario.Converse(ctx, p, p.Follow(ctx, gitea, webhookURL(ctx)))
 		expectNone(exposed(ctx, p), gitea.Token)
 	})
 })

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/test/actions"
 	"assay.dev/assay/test/e2e/harness"
 	"assay.dev/assay/test/scenario"
 )
@@ -64,6 +67,11 @@ var _ = Describe("At scale", Label("scale"), func() {
 		Expect(peak).To(BeNumerically("<", 200*mebibyte))
 		Expect(perRun).To(BeNumerically("<", 80))
 		Eventually(ctx, idleWrites).Should(BeZero())
+
+		assay := func(args ...string) *exec.Cmd {
+			return exec.CommandContext(ctx, filepath.Join(cluster.Root, "bin", "assay"), append(args, "--namespace", p.Namespace)...)
+		}
+		AddReportEntry("Actions", fmt.Sprint(scenario.Must(actions.Time(ctx, assay, stored.Items[0].Spec.Run, "--cluster"))))
 	})
 
 	It("the manager holds none of the cluster's other objects", func(ctx SpecContext) {
