@@ -79,7 +79,7 @@ func (w *Worker) sendSnapshot(ctx context.Context, change *evidence.Change, key 
 // credentials shows the pod's token only to the manager, and the clone credential
 // only to the git host.
 func (w *Worker) credentials(url string) (evidence.Credentials, error) {
-	if url == w.Manager.URL+task.PathGit {
+	if w.relayed(url) {
 		token, err := w.Manager.token()
 		return evidence.Credentials{BearerToken: token}, err
 	}

@@ -58,7 +58,7 @@ func (w *Worker) run(ctx context.Context) error {
 	case spec.Version != task.Version:
 		err = review.Fail(review.TaskFailed, "the manager speaks task format %d and the worker format %d; give both the same image", spec.Version, task.Version)
 	case spec.Kind == review.KindPrepare:
-		err = w.prepare(ctx, spec)
+		err = w.prepareDespiteRestarts(ctx, spec)
 	default:
 		err = w.perform(ctx, spec)
 	}

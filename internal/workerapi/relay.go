@@ -1,11 +1,13 @@
 package workerapi
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"strings"
 
 	"assay.dev/assay/api/v1alpha1"
+	"assay.dev/assay/internal/forge"
 	"assay.dev/assay/internal/review"
 	"assay.dev/assay/internal/transport"
 )
@@ -56,8 +58,10 @@ func (c *call) relay(repository *v1alpha1.ReviewRepositorySpec) error {
 
 func (c *call) upstreamRequest(repository *v1alpha1.ReviewRepositorySpec) (*http.Request, error) {
 	user, password, err := c.secrets().GitLogin(c.request.Context(), repository)
-	if err != nil {
+	if _, known := errors.AsType[*review.Failure](err); known && !forge.Temporary(err) {
 		return nil, refuse(http.StatusForbidden, "%s", err)
+	} else if err != nil {
+		return nil, refuse(http.StatusServiceUnavailable, "%s", err) // an outage says nothing of the credential
 	}
 	target := strings.TrimSuffix(repository.URL, "/") + "/git-upload-pack"
 	if c.request.Method != http.MethodPost {
