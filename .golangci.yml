@@ -47,6 +47,19 @@ linters:
             - {pkg: assay.dev/assay/internal/controller, desc: drivers call review logic and not the reverse}
             - {pkg: assay.dev/assay/internal/desk, desc: drivers call review logic and not the reverse}
             - {pkg: assay.dev/assay/internal/cli, desc: drivers call review logic and not the reverse}
+        tasks-hold-no-key:
+          files:
+            - "**/internal/{task,model,git,code,checks,rules,evidence,reviewer,worker,engine,program,consumers}/**"
+            - "**/cmd/worker/**"
+            - "!$test"
+          deny:
+            - {pkg: assay.dev/assay/internal/gateway, desc: a task reaches models through model.Client}
+            - {pkg: assay.dev/assay/internal/knowledge, desc: a task reaches MCP servers through model.Knowledge}
+            - {pkg: assay.dev/assay/internal/forge, desc: only a driver talks to a forge}
+            - {pkg: assay.dev/assay/internal/credential, desc: only the manager reads Secrets}
+            - {pkg: assay.dev/assay/internal/local, desc: drivers call tasks and not the reverse}
+            - {pkg: assay.dev/assay/internal/workerapi, desc: drivers call tasks and not the reverse}
+            - {pkg: assay.dev/assay/api, desc: a task knows its settings and not the kinds}
         the-api-is-importable:
           files: ["**/api/v1alpha1/**", "!$test"]
           deny:

@@ -41,7 +41,7 @@ type field struct {
 }
 
 // foreign are the fields whose types Kubernetes documents.
-var foreign = []string{"conditions", "resources", "tolerations", "affinity"}
+var foreign = []string{"conditions", "resources", "tolerations"}
 
 func main() {
 	paths, _ := filepath.Glob("config/crd/bases/*.yaml") // the pattern is valid

@@ -18,7 +18,6 @@ import (
 	"assay.dev/assay/internal/desk"
 	"assay.dev/assay/internal/report"
 	"assay.dev/assay/internal/review"
-	"assay.dev/assay/internal/web"
 )
 
 // cell makes any text safe for one line of a terminal.
@@ -75,7 +74,7 @@ func listCommand() *cobra.Command {
 func showCommand() *cobra.Command {
 	var format *choice[report.Format]
 	command := onRun("show RUN", "Show a run's tasks and its report", cobra.ExactArgs(1), func(command *cobra.Command, d desk.Desk, name string, _ []string) error {
-		r, err := d.Get(command.Context(), name, format.value.Name == web.Format.Name)
+		r, err := d.Get(command.Context(), name, format.value.ShowsDiff)
 		switch {
 		case err != nil:
 			return err

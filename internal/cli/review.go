@@ -89,7 +89,9 @@ func (f *reviewFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	found := report.New(result.State, desk.HowToNameModel)
-	found.Diff = result.Diff
+	if f.format.value.ShowsDiff {
+		found.Diff = result.Diff.Documents()
+	}
 	if err := render(command, f.format.value, found); err != nil {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/desk"
 	"assay.dev/assay/internal/report"
-	"assay.dev/assay/internal/web"
 )
 
 // cancelTimeout fits a pod's grace period.
@@ -132,7 +131,7 @@ func (f *following) conclude(command *cobra.Command, cluster *desk.Cluster, name
 	if err != nil {
 		return err
 	}
-	r, err := cluster.Get(command.Context(), name, f.format.value.Name == web.Format.Name)
+	r, err := cluster.Get(command.Context(), name, f.format.value.ShowsDiff)
 	if apierrors.IsForbidden(err) && f.format.value.Name == "text" {
 		complain(command.ErrOrStderr(), fmt.Errorf("the report is left out: %w", err))
 		return nil

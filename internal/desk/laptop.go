@@ -122,14 +122,16 @@ func (l *Laptop) read(name string, into *body) (*Run, error) {
 }
 
 // Get implements Desk.
-func (l *Laptop) Get(_ context.Context, name string, _ bool) (*Review, error) {
+func (l *Laptop) Get(_ context.Context, name string, diff bool) (*Review, error) {
 	b := &body{State: &review.State{}}
 	run, err := l.read(name, b)
 	if err != nil {
 		return nil, err
 	}
 	r := &Review{Run: *run, Tasks: []v1alpha1.TaskStatus{}, Report: report.New(b.State, HowToNameModel)}
-	r.Report.Diff = b.Diff
+	if diff {
+		r.Report.Diff = b.Diff.Documents()
+	}
 	for _, t := range b.State.Tasks() {
 		if record, recorded := b.State.Records[t.Name]; recorded {
 			r.Tasks = append(r.Tasks, ledger.TaskStatus(&t, &record))

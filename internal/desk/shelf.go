@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"assay.dev/assay/internal/local"
 	"assay.dev/assay/internal/review"
 )
 
@@ -30,8 +31,8 @@ type header struct {
 }
 
 type body struct {
-	State *review.State     `json:"state"`
-	Diff  []review.Document `json:"diff"`
+	State *review.State `json:"state"`
+	Diff  local.Diff    `json:"diff"`
 }
 
 // shelf is the directory in which finished reviews are kept. Their names sort by age.

@@ -35,8 +35,7 @@ type Options struct {
 // Result is a review that has ended.
 type Result struct {
 	*review.State
-	// Diff holds the hunks that people are shown.
-	Diff []review.Document
+	Diff Diff
 	// Top is the top of the checkout, and Series names its memory in the cache, if it has one.
 	Top, Series string
 }
@@ -79,8 +78,7 @@ func (r *run) result() *Result {
 	result := &Result{State: r.state, Series: r.memoryKey()}
 	r.state.Memory, r.state.Running = nil, nil
 	if plan := r.state.Plan(); plan != nil {
-		shown, _ := r.prepared.evidence(plan.Shown()) // without it, a page shows the findings alone
-		result.Diff, result.Top = review.HunksOnly(shown.Documents), r.prepared.change.Top()
+		result.Diff, result.Top = r.prepared.loadDiff(plan), r.prepared.change.Top()
 	}
 	return result
 }

@@ -4,16 +4,18 @@ package report
 type Format struct {
 	Name   string
 	Render func(*Report, Display) (string, error)
+	// ShowsDiff is true if it needs the report's Diff.
+	ShowsDiff bool
 }
 
 // Formats lists the renderings. The first is the default.
 var Formats = []Format{
-	{"text", renderText},
-	{"json", renderJSON},
-	{"markdown", renderMarkdown},
-	{"sarif", renderSARIF},
-	{"codequality", renderCodeQuality},
-	{"rdjson", renderRDJSON},
+	{Name: "text", Render: renderText},
+	{Name: "json", Render: renderJSON},
+	{Name: "markdown", Render: renderMarkdown},
+	{Name: "sarif", Render: renderSARIF},
+	{Name: "codequality", Render: renderCodeQuality},
+	{Name: "rdjson", Render: renderRDJSON},
 }
 
 // Display describes where text is shown. The zero value suits a log.

@@ -96,7 +96,8 @@ func admit(claim review.Claim, documents []review.Document) (review.Finding, err
 	return finding, err
 }
 
-var gutter = regexp.MustCompile(`(?m)^ *\d+(?:[-+ :|]|$)|^[-+]`)
+// gutter matches what a prompt puts before one line.
+var gutter = regexp.MustCompile(`^(?: *\d+(?:[-+ :|]|$)|[-+])`)
 
 // stripGutter takes the numbers and marks off lines that were copied from a
 // prompt. Removed and added lines are in no file together, so of both it keeps

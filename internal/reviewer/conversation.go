@@ -181,14 +181,21 @@ func (c *conversation) add(message model.Message) {
 // shown returns a test of whether a text was put before the model. It ignores
 // white space and gutters, which a model changes as it copies.
 func (c *conversation) shown() func(text string) bool {
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+
 	var input strings.Builder
 	for _, message := range c.request.Messages {
-		if message.Role != model.RoleAssistant {
-			input.WriteString(squeeze(gutter.ReplaceAllString(message.Text, "")))
+		if message.Role == model.RoleAssistant {
+			continue
+		}
+		for line := range strings.SplitSeq(message.Text, "\n") {
+			for word := range strings.FieldsSeq(line[len(gutter.FindString(line)):]) {
+				input.WriteString(word)
+			}
 		}
 	}
-	return func(text string) bool { return strings.Contains(input.String(), squeeze(text)) }
+	return func(text string) bool {
+		return strings.Contains(input.String(), strings.Join(strings.Fields(text), ""))
+	}
 }
 
 func isList(field any) bool {

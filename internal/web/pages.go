@@ -36,7 +36,7 @@ var pages = sync.OnceValue(func() *template.Template {
 })
 
 // Format is a report as one file that needs nothing else.
-var Format = report.Format{Name: "html", Render: func(r *report.Report, _ report.Display) (string, error) {
+var Format = report.Format{Name: "html", ShowsDiff: true, Render: func(r *report.Report, _ report.Display) (string, error) {
 	var out strings.Builder
 	err := pages().ExecuteTemplate(&out, "file", newRunPage(r, everyFile))
 	return out.String(), err

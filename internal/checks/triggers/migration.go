@@ -35,7 +35,7 @@ func isMigration(f *file) bool {
 }
 
 func migrationSites(s *source) []site {
-	if isRollbackFile(s.file.Path) {
+	if isRollbackFile(s.file.Path) || !slices.ContainsFunc(s.code, mayDestroy) {
 		return nil
 	}
 	forward := s.forwardHalf()
@@ -44,7 +44,7 @@ func migrationSites(s *source) []site {
 		return sites
 	}
 	for i, line := range s.code {
-		if len(line) > maxLine {
+		if len(line) > maxLine || !mayDestroy(line) {
 			continue
 		}
 		if irreversible().MatchString(s.bare[i]) {
@@ -55,6 +55,11 @@ func migrationSites(s *source) []site {
 		}
 	}
 	return sites
+}
+
+// mayDestroy spares most lines the patterns, each of which needs one of these words.
+func mayDestroy(line string) bool {
+	return holdsAny(line, "drop", "remove", "delete", "destroy", "truncate", "irreversible")
 }
 
 func destructive(s *source, first, last int, what, code string) site {

@@ -44,6 +44,9 @@ func (s *source) forwardHalf() []string {
 		if s.file.syntax.program {
 			line = s.bare[i]
 		}
+		if !holdsAny(line, "down", "rollback", "backward", "rever", "func(", "state_operations") {
+			continue
+		}
 		at := downBlock().FindStringIndex(line)
 		if at == nil {
 			continue

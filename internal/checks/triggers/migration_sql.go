@@ -46,9 +46,7 @@ func sqlSites(s *source, forward []string) []site {
 		text[i] = lower(c)
 	}
 	sc := script{source: s, text: string(text), migration: isMigration(s.file), created: map[string]bool{}}
-	if !strings.Contains(sc.text, "drop") && !strings.Contains(sc.text, "truncate") && !strings.Contains(sc.text, "delete") {
-		return nil
-	}
+
 	matches := statement().FindAllStringSubmatchIndex(sc.text, -1)
 	if !sc.migration {
 		// A script that sets a database up drops each table before it makes it.

@@ -3,6 +3,7 @@ package triggers
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -75,4 +76,10 @@ func squeeze(code string) string {
 		}
 		return r
 	}, code)
+}
+
+// holdsAny reports whether a text has any of the parts, in any letter case.
+func holdsAny(text string, parts ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
