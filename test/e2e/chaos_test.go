@@ -75,14 +75,23 @@ type storm struct {
 	*dice
 	namespace string
 	strikes   int
-	faults    map[string]int
+	// finished is how many runs had finished at the last grave strike.
+	finished int
+	faults   map[string]int
 }
 
 // Every period-th strike is a grave one, and a cycle has one of each.
 const period, cycle = 3, 9
 
-// strike mostly hits a worker.
-func (s *storm) strike(ctx SpecContext) {
+// strike mostly hits a worker. A grave strike waits until a run has finished since the
+// last, or Kubernetes' own components would back off for ever longer and start no pod.
+func (s *storm) strike(ctx SpecContext, finished int) {
+	if (s.strikes+1)%period == 0 {
+		if finished == s.finished {
+			return
+		}
+		s.finished = finished
+	}
 	s.strikes++
 	switch turn := s.strikes % cycle; turn {
 	case period:
@@ -116,7 +125,8 @@ func (s *storm) hitWorker(ctx SpecContext) {
 	s.faults["worker"]++
 }
 
-var _ = Describe("Under chaos", Label("chaos"), func() {
+// It goes last, since a cluster takes a while to get over it.
+var _ = Describe("Under chaos", Label("chaos"), SpecPriority(-1), func() {
 	It("no verdict improves, nothing is lost or doubled, and nothing is left", func(ctx SpecContext) {
 		const budget, atOnce, strikeInterval = 200_000, 6, 2 * time.Second
 		d := &dice{Rand: rand.New(rand.NewPCG(uint64(fromEnv("CHAOS_SEED", 1)), 0))}
@@ -138,11 +148,15 @@ var _ = Describe("Under chaos", Label("chaos"), func() {
 		live := func(ctx SpecContext) int {
 			return len(slices.DeleteFunc(p.Runs(ctx), func(r v1alpha1.ReviewRun) bool { return r.Finished() }))
 		}
+		var runs []*scenario.Run
 		s := &storm{dice: d, namespace: p.Namespace, faults: map[string]int{}}
 		strikeUntil := func(most int) {
-			Eventually(ctx, func() int { s.strike(ctx); return live(ctx) }).WithPolling(strikeInterval).WithTimeout(10 * time.Minute).Should(BeNumerically("<=", most))
+			Eventually(ctx, func() int {
+				left := live(ctx)
+				s.strike(ctx, len(runs)-left)
+				return left
+			}).WithPolling(strikeInterval).WithTimeout(10 * time.Minute).Should(BeNumerically("<=", most))
 		}
-		var runs []*scenario.Run
 		for i := 0; i < fromEnv("CHAOS_RUNS", 9) || s.strikes < cycle; i++ {
 			kind, branch := kinds[i%len(kinds)], fmt.Sprint("change-", i)
 			scenario.Must(shop.Commit(ctx, "main", branch, branch, harness.Files{kind.path: "// " + branch + "\n" + kind.text}))

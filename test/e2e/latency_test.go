@@ -88,7 +88,9 @@ var _ = Describe("A webhook", Label("latency"), func() {
 			pull := p.Follow(ctx, gitea, server.URL)
 			pull.Open(ctx, scenario.CleanChange)
 			Eventually(ctx, p.Runs).WithPolling(5 * time.Millisecond).Should(HaveLen(i + 1))
-			times = append(times, time.Since(*delivered.Swap(nil)).Round(time.Millisecond))
+			if at := delivered.Swap(nil); at != nil { // or a new repository's first poll came sooner
+				times = append(times, time.Since(*at).Round(time.Millisecond))
+			}
 			pull.AwaitStatus(ctx, "success")
 		}
 		AddReportEntry("Delivery to run", times)

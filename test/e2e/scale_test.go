@@ -75,7 +75,8 @@ var _ = Describe("At scale", Label("scale"), func() {
 	})
 
 	It("the manager holds none of the cluster's other objects", func(ctx SpecContext) {
-		const total, heap = 48 * mebibyte, `^go_memstats_heap_alloc_bytes`
+		// The collector's next goal is twice the live heap, whenever it last ran.
+		const total, heap = 48 * mebibyte, `^go_memstats_next_gc_bytes`
 		p, count := newProject(ctx), fromEnv("SCALE_OBJECTS", 240)
 		p.Configure(ctx)
 		p.Review(ctx, scenario.CleanChange).Await(ctx, scenario.MergeReady())
@@ -90,7 +91,7 @@ var _ = Describe("At scale", Label("scale"), func() {
 		}
 		after := scenario.Must(cluster.Metrics(ctx))
 		AddReportEntry("Unrelated objects", fmt.Sprintf("%d: manager from %.0f MiB to %.0f MiB", count, before.Sum(resident)/mebibyte, after.Sum(resident)/mebibyte))
-		Expect(after.Sum(heap)-before.Sum(heap)).To(BeNumerically("<", total/4), "less than one kind of them")
+		Expect(after.Sum(heap)-before.Sum(heap)).To(BeNumerically("<", total/3), "less than one kind of them")
 		p.Review(ctx, scenario.CleanChange).Await(ctx, scenario.MergeReady())
 	})
 })

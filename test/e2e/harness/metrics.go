@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,7 @@ func (c *Cluster) Metrics(ctx context.Context) (Metrics, error) {
 	if err := c.List(ctx, &pods, client.InNamespace(ManagerNamespace), ManagerLabels); err != nil {
 		return nil, err
 	}
+	pods.Items = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil })
 	if len(pods.Items) != 1 {
 		return nil, fmt.Errorf("the manager has %d pods", len(pods.Items))
 	}
