@@ -45,7 +45,7 @@ func (w *Worker) Run(ctx context.Context) int {
 }
 
 // diskFull matches what the system and git say of it. The next pod may have room, or another node.
-var diskFull = regexp.MustCompile(`(?i)no space left on device|disk quota exceeded|couldn't write '`)
+var diskFull = regexp.MustCompile(`(?i)no space left on device|disk quota exceeded|out of diskspace|couldn't write '`)
 
 func (w *Worker) run(ctx context.Context) error {
 	var spec task.Spec

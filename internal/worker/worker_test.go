@@ -19,7 +19,12 @@ import (
 )
 
 func TestOnlyAFailureThatMayPassIsTriedAgain(t *testing.T) {
-	for cause, exit := range map[string]int{"the file is damaged": task.ExitDone, "write /store/v1/tmp/1: no space left on device": task.ExitRetry} {
+	for cause, exit := range map[string]int{
+		"the file is damaged":                                                    task.ExitDone,
+		"write /store/v1/tmp/1: no space left on device":                         task.ExitRetry,
+		"fatal: sha1 file 'tmp_idx' write error. Out of diskspace":               task.ExitRetry,
+		"error: cannot update ref 'refs/assay/head': couldn't write 'head.lock'": task.ExitRetry,
+	} {
 		g, recorded := NewWithT(t), false
 		manager := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			switch r.URL.Path {
