@@ -115,6 +115,16 @@ func containerCannotStart(e *jobEvidence) *trouble {
 	return nil
 }
 
+// forgotten reports whether Kubernetes started the Job a while ago, and has neither made a pod nor said why not.
+// Its controller keeps count of the pods it awaits by the Job's name, so one made again can wait for its forerunner's pod until its deadline.
+func (e *jobEvidence) forgotten(now time.Time) bool {
+	status := &e.job.Status
+	if len(e.pods) > 0 || status.Failed > 0 || jobSuspended(e.job) || jobCondition(e.job, batchv1.JobSuspended) != nil {
+		return false
+	}
+	return status.StartTime != nil && now.Sub(status.StartTime.Time) >= time.Minute
+}
+
 // livePod returns the pod that has not ended, or nil.
 func (e *jobEvidence) livePod() *corev1.Pod {
 	for i := range e.pods {

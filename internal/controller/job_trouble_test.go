@@ -76,3 +76,27 @@ func TestDiagnose(t *testing.T) {
 		})
 	}
 }
+
+func TestAStartedJobWithNoPodIsForgotten(t *testing.T) {
+	started := minute(0)
+	resuming := []batchv1.JobCondition{{Type: batchv1.JobSuspended, Status: corev1.ConditionTrue}}
+	for name, c := range map[string]struct {
+		status    batchv1.JobStatus
+		pods      []corev1.Pod
+		suspended bool
+		want      bool
+	}{
+		"started long ago":    {status: batchv1.JobStatus{StartTime: &started}, want: true},
+		"just started":        {status: batchv1.JobStatus{StartTime: new(minute(5))}},
+		"not started":         {},
+		"with a pod":          {status: batchv1.JobStatus{StartTime: &started}, pods: podsWith(corev1.PodStatus{})},
+		"between two tries":   {status: batchv1.JobStatus{StartTime: &started, Failed: 1}},
+		"held by a queue":     {status: batchv1.JobStatus{StartTime: &started}, suspended: true},
+		"let go by the queue": {status: batchv1.JobStatus{StartTime: &started, Conditions: resuming}},
+	} {
+		evidence := jobEvidence{job: &batchv1.Job{Spec: batchv1.JobSpec{Suspend: &c.suspended}, Status: c.status}, pods: c.pods}
+		if got := evidence.forgotten(minute(5).Time); got != c.want {
+			t.Errorf("%s: forgotten is %t", name, got)
+		}
+	}
+}

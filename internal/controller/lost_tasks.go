@@ -33,6 +33,7 @@ func (p *pass) failLostTasks(ctx context.Context) error {
 }
 
 // checkJob fails a task whose Job is over, or has been stuck for the grace period.
+// A Job that Kubernetes has forgotten is deleted, and so made again.
 func (p *pass) checkJob(ctx context.Context, t review.Task) error {
 	job := p.jobs[t.Name]
 	if job == nil || !job.DeletionTimestamp.IsZero() {
@@ -44,6 +45,8 @@ func (p *pass) checkJob(ctx context.Context, t review.Task) error {
 	}
 	trouble := diagnose(evidence)
 	switch {
+	case trouble == nil && evidence.forgotten(p.now):
+		return p.deleteJob(ctx, job)
 	case trouble == nil:
 		return nil
 	case trouble.since.IsZero() || p.now.Sub(trouble.since) >= p.GracePeriod:
