@@ -16,7 +16,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
-        with: {go-version-file: go.mod}
+        # The newest patch, for its fixes to net/http and crypto; go.mod names only the oldest that builds.
+        with: {go-version: 1.26.x, check-latest: true}
       - run: make dist VERSION="$VERSION" IMAGE="ghcr.io/$(tr '[:upper:]' '[:lower:]' <<<"$GITHUB_REPOSITORY"):$VERSION"
       - uses: actions/upload-artifact@v4
         with: {name: "${{ matrix.runner }}", path: dist/assay*}
