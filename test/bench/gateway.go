@@ -38,7 +38,8 @@ func (b *bench) gateway() {
 			request := must(http.NewRequestWithContext(ctx, http.MethodPost, endpoint.URL+"/chat/completions", bytes.NewReader(body)))
 			request.Header.Set("Content-Type", "application/json")
 			response, err := http.DefaultClient.Do(request)
-			must(io.Copy(io.Discard, must(response, err).Body))
+			must(0, err)
+			must(io.Copy(io.Discard, response.Body))
 			must(0, response.Body.Close())
 			bare[i] = time.Since(start)
 		}
