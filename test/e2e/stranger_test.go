@@ -5,6 +5,7 @@ package e2e
 import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,8 +27,10 @@ var _ = Describe("A pod that is not of Assay's Jobs", func() {
 		By("copying a Job's pod whole")
 		Expect(editor.Create(ctx, stranger.DeepCopy())).To(scenario.BeForbidden("only Assay may set the label"))
 
-		By("copying all but the guarded label")
+		By("copying it without the guarded label")
 		delete(stranger.Labels, v1alpha1.LabelRunUID)
+		// With this one, Kubernetes would adopt the pod and fail the Job by its exit.
+		delete(stranger.Labels, batchv1.ControllerUidLabel)
 		Expect(editor.Create(ctx, stranger)).To(Succeed())
 		Eventually(ctx, func() (corev1.PodPhase, error) {
 			err := cluster.Get(ctx, client.ObjectKeyFromObject(stranger), stranger)
