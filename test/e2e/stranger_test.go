@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"assay.dev/assay/api/v1alpha1"
@@ -27,10 +28,14 @@ var _ = Describe("A pod that is not of Assay's Jobs", func() {
 		By("copying a Job's pod whole")
 		Expect(editor.Create(ctx, stranger.DeepCopy())).To(scenario.BeForbidden("only Assay may set the label"))
 
-		By("copying it without the guarded label")
+		By("copying it without the guarded label, and naming one of the run's Jobs as its owner")
 		delete(stranger.Labels, v1alpha1.LabelRunUID)
-		// With this one, Kubernetes would adopt the pod and fail the Job by its exit.
+		// A live Job would adopt the pod by this label, and fail by its exit. A finished one leaves it alone.
 		delete(stranger.Labels, batchv1.ControllerUidLabel)
+		prepare := func(ctx SpecContext) *batchv1.Job { return &r.Jobs(ctx, "prepare")[0] }
+		Eventually(ctx, prepare).ShouldNot(HaveField("Status.CompletionTime", BeNil()))
+		owner := prepare(ctx)
+		stranger.OwnerReferences = []metav1.OwnerReference{{APIVersion: "batch/v1", Kind: "Job", Name: owner.Name, UID: owner.UID, Controller: new(true)}}
 		Expect(editor.Create(ctx, stranger)).To(Succeed())
 		Eventually(ctx, func() (corev1.PodPhase, error) {
 			err := cluster.Get(ctx, client.ObjectKeyFromObject(stranger), stranger)
