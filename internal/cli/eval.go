@@ -2,9 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,9 +47,9 @@ func (e *evaluation) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
-	options, err := localOptions(desk.Request{Setup: desk.Setup(e.setup)})
-	if err != nil || !options.Settings.HasModel() {
-		return cmp.Or(err, errors.New("there is no model to score; name one with --model or --profile"))
+	options, err := modelOptions(desk.Setup(e.setup), "there is no model to score")
+	if err != nil {
+		return err
 	}
 	for i := range samples {
 		sample := &samples[i]

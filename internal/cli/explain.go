@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,9 +37,9 @@ func explainCommand() *cobra.Command {
 }
 
 func ask(ctx context.Context, model desk.Setup, question string, summaries []string, f review.Judged) (string, error) {
-	options, err := localOptions(desk.Request{Setup: model})
-	if err != nil || !options.Settings.HasModel() {
-		return "", cmp.Or(err, errors.New("a question needs a model; name one with --model or --profile"))
+	options, err := modelOptions(model, "a question needs a model")
+	if err != nil {
+		return "", err
 	}
 	budget := gateway.FixedBank(min(options.Settings.Budget, reviewer.ExplainTokens))
 	return reviewer.Explain(ctx, gateway.New(nil).Session("", options.Endpoints, gateway.NewAccount(budget)), options.Settings.Reviewer, question, summaries, []review.Judged{f})

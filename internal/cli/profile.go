@@ -11,6 +11,7 @@ import (
 	"assay.dev/assay/api/v1alpha1"
 	"assay.dev/assay/internal/cli/manifest"
 	"assay.dev/assay/internal/desk"
+	"assay.dev/assay/internal/local"
 )
 
 // maxProfileBytes leaves room for a whole rendered chart around the profile.
@@ -117,4 +118,13 @@ func reviewerOf(spec manifest.Object) manifest.Object {
 		return models[0].(manifest.Object)
 	}
 	return nil
+}
+
+// modelOptions is localOptions for a command that cannot do without a model. lack words its absence.
+func modelOptions(model desk.Setup, lack string) (local.Options, error) {
+	options, err := localOptions(desk.Request{Setup: model})
+	if err == nil && !options.Settings.HasModel() {
+		err = fmt.Errorf("%s; name one with --model or --profile", lack)
+	}
+	return options, err
 }
